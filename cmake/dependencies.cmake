@@ -1,0 +1,3 @@
+find_package(hwy REQUIRED)
+find_package(TBB REQUIRED)
+find_package(fmt REQUIRED)

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "kentron/errors.hpp"
+#include "kentron/matrix.hpp"
+#include "kentron/options.hpp"
+
+namespace kentron {
+
+struct Model {
+  /// One row for each cluster. After a fit on float32 data, each value is a float32.
+  Matrix centers;
+  Metric metric = Metric::euclidean;
+};
+
+struct Fit {
+  Model model;
+  /// Each row's nearest center in `model`.
+  Labels labels;
+  /// The number of rows in each cluster.
+  std::vector<std::size_t> sizes;
+  /// The weighted sum of the rows' squared distances, or of one minus their cosines.
+  double error = 0;
+  std::int64_t iterations = 0;
+  /// False if `max_iter` ended the run.
+  bool converged = false;
+  std::vector<std::string> warnings;
+};
+
+struct Assessment {
+  Labels labels;
+  /// Each row's distance to its center (not squared), or one minus the cosine.
+  std::vector<double> distances;
+  /// As `Fit::error`.
+  double error = 0;
+};
+
+/// Finds k centers by Lloyd's algorithm.
+Fit fit(const MatrixView& rows, const FitOptions& options, const RunOptions& run = {});
+
+/// Each row's nearest center; the lowest index wins a tie.
+Labels predict(const Model& model, const MatrixView& rows, const RunOptions& run = {});
+
+/// `predict`, with how far the rows lie from their centers.
+Assessment assess(const Model& model, const MatrixView& rows, std::span<const double> weights = {},
+                  const RunOptions& run = {});
+
+std::string_view version();
+
+}  // namespace kentron

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "kentron/matrix.hpp"
+
+namespace kentron {
+
+enum class Metric {
+  euclidean,  ///< squared distance; centers are means
+  cosine,     ///< one minus the cosine; centers are means of unit rows, at unit length
+};
+
+enum class Init {
+  kmeans_plus_plus,  ///< greedy k-means++
+  random,            ///< k distinct rows
+};
+
+enum class Device { cpu, cuda };
+
+/// The names that the command, Python and model files use. An unknown one is an OptionError.
+Metric parse_metric(std::string_view name);
+Init parse_init(std::string_view name);
+Device parse_device(std::string_view name);
+std::string_view name_of(Metric metric);
+
+/// What decides the result of a fit.
+struct FitOptions {
+  std::int64_t k = 8;
+  Metric metric = Metric::euclidean;
+  Init init = Init::kmeans_plus_plus;
+  /// k centers to start from. They mean one run, and `init` and `restarts` are not used.
+  std::optional<Matrix> start{};
+  /// The number of runs. The one of least error is returned.
+  std::int64_t restarts = 1;
+  std::int64_t max_iter = 300;
+  /// A run ends when the centers' squared moves add up to at most `tol` times the mean variance
+  /// of the columns. At 0 it ends when no row moves.
+  double tol = 1e-4;
+  std::uint64_t seed = 0;
+  /// One for each row, in host memory, or none.
+  std::span<const double> weights{};
+};
+
+struct Progress {
+  enum class Stage { seeding, iterating };
+
+  Stage stage = Stage::seeding;
+  std::int64_t run = 1;   ///< which restart, from 1
+  std::int64_t step = 0;  ///< centers chosen, or iterations done
+  std::size_t moved = 0;  ///< rows that changed cluster in the last iteration
+};
+
+/// How the work is done. None of it changes a result.
+struct RunOptions {
+  /// 0 means OMP_NUM_THREADS, or else all available cores.
+  int threads = 0;
+  Device device = Device::cpu;
+  /// The most GPU memory to use, in bytes; 0 means what is free. Larger data is streamed.
+  std::size_t device_memory = 0;
+  /// Called on the caller's thread after each step.
+  std::function<void(const Progress&)> on_progress{};
+  /// Called on the caller's thread some ten times a second. Throw from it to stop the work.
+  std::function<void()> check_interrupt{};
+};
+
+/// Throw the OptionError that `fit` would, before any data is at hand.
+void validate(const FitOptions& options);
+void validate(const RunOptions& options);
+
+}  // namespace kentron
