@@ -1,0 +1,13 @@
+add_executable(kentron_command arguments.cpp commands.cpp console.cpp main.cpp)
+target_link_libraries(kentron_command PRIVATE kentron_report CLI11::CLI11)
+set_target_properties(kentron_command PROPERTIES
+  OUTPUT_NAME kentron
+  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+# Parsing arguments takes no time to run, but optimizing CLI11 takes long to compile.
+set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+if(SKBUILD)
+  install(TARGETS kentron_command DESTINATION "${SKBUILD_SCRIPTS_DIR}")
+else()
+  install(TARGETS kentron_command)
+endif()

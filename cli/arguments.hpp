@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <variant>
+
+#include "commands.hpp"
+
+namespace kentron::cli {
+
+/// The answer to --help or --version.
+struct TextRequest {
+  std::string text;
+};
+
+using Request = std::variant<TextRequest, FitRequest, PredictRequest>;
+
+/// Bad usage is an OptionError.
+Request parse_arguments(int argc, const char* const* argv);
+
+}  // namespace kentron::cli

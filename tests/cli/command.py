@@ -1,0 +1,44 @@
+"""Runs the kentron command that is on PATH."""
+
+import json
+import subprocess
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+CUSTOMERS = Path(__file__).resolve().parents[2] / "examples" / "customers.csv"
+MODEL_V1 = Path(__file__).resolve().parent / "fixtures" / "model-v1.json"
+
+
+def run(*arguments: object, status: int = 0, **options: Any) -> subprocess.CompletedProcess[bytes]:
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": 60, **options}
+    done = subprocess.run(["kentron", *map(str, arguments)], **options)
+    assert done.returncode == status, done.stderr
+    return done
+
+
+def fit(*arguments: object, **options: Any) -> Any:
+    """The JSON summary."""
+    return json.loads(run("fit", *arguments, "--json", **options).stdout)
+
+
+def refusal(*arguments: object, status: int = 1, **options: Any) -> str:
+    """The one line of a command that must fail and leave no new file."""
+    before = set(Path().iterdir())
+    done = run(*arguments, status=status, **options)
+    assert not done.stdout
+    assert set(Path().iterdir()) == before
+    (line,) = done.stderr.decode().splitlines()
+    assert line.startswith("kentron: error: ")
+    return line
+
+
+def write(name: str, content: str | bytes) -> str:
+    Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return name
+
+
+def read_csv(path: str | Path) -> NDArray[np.float64]:
+    return np.loadtxt(path, delimiter=",", skiprows=1, ndmin=2)
