@@ -116,6 +116,10 @@ void execute(const FitRequest& request) {
     io::write_centers(*centers, set.schema, data::to_own_units(set.schema, result.model.centers));
   }
   if (model != nullptr) model->write(io::model_to_json({set.schema, result.model}));
+  // The summary speaks of success, so it waits until the files are safe.
+  for (io::Output* file : {out, centers, model}) {
+    if (file != nullptr) file->close();
+  }
   const std::string text = request.json ? report::summary_json(set.schema, result)
                                         : report::summary_text(set.schema, result);
   if (summary != nullptr) summary->write(text);

@@ -16,6 +16,7 @@ namespace {
 
 using Records = std::span<const Record>;
 
+bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 bool is_text(const Cell& cell) { return !looks_numeric(cell.text) && !is_missing(cell.text); }
 bool is_number(const Cell& cell) { return looks_numeric(cell.text); }
 bool is_filled(const Cell& cell) { return !cell.text.empty(); }
@@ -44,7 +45,10 @@ struct Sample {
       if (record.cells.size() != usual_size || record.bad_quote != nullptr) continue;
       ++regular_records;
       width = std::max(width, record.filled_width());
-      for (const Cell& cell : record.cells) numeric_bytes += is_number(cell) ? cell.text.size() : 0;
+      for (const Cell& cell : record.cells) {
+        if (is_number(cell))
+          digits_in_numbers += std::count_if(cell.text.begin(), cell.text.end(), is_digit);
+      }
     }
   }
 
@@ -58,19 +62,23 @@ struct Sample {
   /// `usual_size` without trailing empty columns.
   std::size_t width = 0;
   std::size_t regular_records = 0;
-  std::size_t numeric_bytes = 0;
+  std::size_t digits_in_numbers = 0;
 };
 
 /// The right delimiter leaves the most numbers whole: 1,5;2,5 is split at the semicolon.
 Sample sample_with_best_delimiter(std::string_view text) {
   const auto merit = [](const Sample& sample) {
-    return std::tuple(sample.usual_size > 1, sample.numeric_bytes, sample.regular_records);
+    return std::tuple(sample.usual_size > 1, sample.digits_in_numbers, sample.regular_records);
   };
   Sample best(text, ',');
   for (const char delimiter : {';', '\t', '|', kAlignedBlanks}) {
     Sample other(text, delimiter);
-    const bool splits_only_words = delimiter == kAlignedBlanks && other.numeric_bytes == 0;
-    if (other.usual_size > 1 && !splits_only_words && merit(other) > merit(best)) {
+    // Blanks occur inside cells too, as in Customer 1,34, so they must also suit as many rows.
+    const bool splits_phrases =
+        delimiter == kAlignedBlanks &&
+        (other.digits_in_numbers == 0 ||
+         (best.usual_size > 1 && other.regular_records < best.regular_records));
+    if (other.usual_size > 1 && !splits_phrases && merit(other) > merit(best)) {
       best = std::move(other);
     }
   }
@@ -92,7 +100,8 @@ struct FirstRow {
         fractions_below |= is_number(cell) && cell.text.find_first_of(".,") < cell.text.size();
       }
       if (numbers_less_words <= 0) continue;
-      if (is_text(cells[j]) || (cells[j].quoted && !any_quoted)) {
+      const bool needs_quotes = cells[j].text.find_first_of(", ") != std::string_view::npos;
+      if (is_text(cells[j]) || (cells[j].quoted && !any_quoted && !needs_quotes)) {
         ++names;
       } else if (is_number(cells[j])) {
         numbers.push_back(cells[j].text);
@@ -127,8 +136,7 @@ bool is_title(Records records, const Sample& sample) {
   const Record& second = records[1];
   const std::size_t filled = count_cells(first, is_filled);
   if (filled == 1 && first.filled_width() < sample.width) return true;
-  const bool header_follows =
-      count_cells(second, is_number) == 0 && count_cells(second, is_text) > 0;
+  const bool header_follows = count_cells(second, is_text) == count_cells(second, is_filled);
   return header_follows && (is_comment(first) || filled < count_cells(second, is_filled));
 }
 

@@ -29,7 +29,8 @@ std::size_t leading_digits(std::string_view text) {
 }
 
 /// The slower way, for a plus sign, a typeset minus or thousands separators.
-bool parse_decorated(std::string_view text, char decimal, double& value) {
+[[gnu::cold, gnu::noinline]] bool parse_decorated(std::string_view text, char decimal,
+                                                  double& value) {
   const bool negative = skip(text, "-") || skip(text, "\u2212");
   if (!negative) skip(text, "+");
   if (text.starts_with('-')) return false;
@@ -59,7 +60,8 @@ bool equals_in_any_case(std::string_view text, std::string_view word) {
 
 }  // namespace
 
-bool parse_number(std::string_view text, char decimal, double& value) {
+// Inlining fast_float here saves a call for each cell, which shows on short numbers.
+[[gnu::flatten]] bool parse_number(std::string_view text, char decimal, double& value) {
   return (parse_plain(text, decimal, value) || parse_decorated(text, decimal, value)) &&
          std::isfinite(value);
 }

@@ -100,6 +100,16 @@ data::Rows parse_columns(const CsvText& csv, Columns columns, char decimal) {
   return rows;
 }
 
+/// The first empty row that is followed by data, or null.
+const char* find_empty_row(const CsvText& csv) {
+  RecordReader reader(csv.layout().body, csv.layout().delimiter);
+  const char* expected = reader.position();
+  for (Record record; reader.next(record); expected = reader.position()) {
+    if (record.text.data() != expected) return expected;
+  }
+  return nullptr;
+}
+
 class CsvTable final : public Table {
  public:
   CsvTable(Bytes bytes, const CsvOptions& options)
@@ -107,7 +117,16 @@ class CsvTable final : public Table {
 
   [[nodiscard]] const data::Header& header() const override { return csv_.layout().header; }
   [[nodiscard]] bool is_array() const override { return false; }
-  [[nodiscard]] std::vector<std::string> notes() const override { return csv_.layout().notes; }
+
+  [[nodiscard]] std::vector<std::string> notes() const override {
+    std::vector<std::string> notes = csv_.layout().notes;
+    // With one column, a missing value looks just like an empty row.
+    if (const char* gap = header().names.size() == 1 ? find_empty_row(csv_) : nullptr) {
+      notes.push_back(fmt::format("empty rows are skipped and get no cluster; the first is line {}",
+                                  line_of(csv_.text(), gap)));
+    }
+    return notes;
+  }
 
   data::Rows numbers(Columns columns) override {
     if (!decimal_) decimal_ = find_decimal_mark(csv_, columns);

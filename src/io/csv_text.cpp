@@ -44,14 +44,14 @@ void CsvText::for_each_chunk(const std::function<void(std::size_t)>& work) const
 
 std::size_t CsvText::most_rows(std::string_view chunk) const {
   // Counts the last byte of each line break, in runs short enough for byte-wide vector sums.
+  const auto is = [chunk](std::size_t i, char byte) -> std::uint8_t {
+    return chunk[i] == byte ? 1 : 0;
+  };
   std::size_t lines = 1;
   for (std::size_t i = 0; i + 1 < chunk.size();) {
     std::uint8_t count = 0;
     for (const std::size_t stop = std::min(i + 192, chunk.size() - 1); i < stop; ++i) {
-      const bool feed = chunk[i] == '\n';
-      const bool carriage = chunk[i] == '\r';
-      const bool feed_follows = chunk[i + 1] == '\n';
-      count += static_cast<std::uint8_t>(feed || (carriage && !feed_follows));
+      count += is(i, '\n') | (is(i, '\r') & ~is(i + 1, '\n'));
     }
     lines += count;
   }

@@ -101,7 +101,7 @@ void Output::write(std::string_view bytes) {
 }
 
 void Output::close() {
-  if (gzclose(std::exchange(file_, nullptr)) != Z_OK) fail();
+  if (file_ != nullptr && gzclose(std::exchange(file_, nullptr)) != Z_OK) fail();
 }
 
 void Output::move_into_place() {

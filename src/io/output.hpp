@@ -24,12 +24,14 @@ class Output {
 
   [[nodiscard]] const std::string& path() const { return path_; }
   void write(std::string_view bytes);
+  /// Fails now if what was written finds no room.
+  void close();
 
  private:
   friend class Outputs;
 
   int open_descriptor();
-  void close();
+
   void move_into_place();
   [[noreturn]] void fail() const;
 

@@ -40,6 +40,7 @@ TEST(CsvTable, ReadsEveryWayOfSavingOneTable) {
            "  a     b\n1.5  2000\n -3     4\n",
            "sep=:\na:b\n1.5:2000\n-3:4\n",
            "\"a\",\"b\"\n\"1,5\",\"2000\"\n\"-3\",\"4\"\n",
+           "a, b\n1.5, 2000\n-3, 4\n",
            "a , b\n 1.5 , 2000\n-3 ,4 \n",
            "Sales, by region, 2024\n\na,b\n1.5,2000\n-3,4\n",
            "Sales;\n;\na;b\n1.5;2000\n-3;4\n",
@@ -58,6 +59,20 @@ TEST(CsvTable, NamesColumnsThatLackANameOfTheirOwn) {
   EXPECT_EQ(read("# made today\n1 2\n3 4\n").values, (Values{1, 2, 3, 4}));
   EXPECT_EQ(read("a,,a,a\n1,2,3,4\n").names, (Names{"a", "column2", "a_2", "a_3"}));
   EXPECT_EQ(read("\"2023\",\"2024\"\n1,2\n").names, (Names{"2023", "2024"}));
+}
+
+TEST(CsvTable, IsNotMisledByTheFirstRows) {
+  EXPECT_EQ(read("a, b\n1, 2.5\n").values, (Values{1, 2.5}));
+  EXPECT_EQ(read("\"1,200\",\"3,400.5\"\n5,6\n").values, (Values{1200, 3400.5, 5, 6}));
+  EXPECT_THAT(read("name,age\nCustomer 1,34\nCustomer 2,51\n").error,
+              HasSubstr("line 2, column 'name'"));
+  EXPECT_THAT(read(",x,y\nAda,NA,NA\nBo,1,2\n").error, HasSubstr("line 2, column 'column1'"));
+}
+
+TEST(CsvTable, TellsOfAnEmptyRowThatMayBeAMissingValue) {
+  EXPECT_THAT(make_csv_table(Bytes::holding("a\n1\n\"\"\n2\n"), {})->notes(),
+              testing::ElementsAre(HasSubstr("line 3")));
+  EXPECT_TRUE(make_csv_table(Bytes::holding("a\n1\n2\n\n"), {})->notes().empty());
 }
 
 TEST(CsvTable, StopsAtAFileWithTwoReadingsAndTheOptionSettlesIt) {
