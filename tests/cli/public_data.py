@@ -30,7 +30,9 @@ def test_birch1() -> None:
 def test_the_complete_numeric_columns_of_a_real_table(name: str) -> None:
     right = TABLES[name]
     complete = [column for column in right["numeric"] if not right["missing"].get(column)]
-    summary = fit(DATA / "tables" / name, "-k", 3, "--columns", ",".join(complete or ["Sample Number"]))
+    summary = fit(
+        DATA / "tables" / name, "-k", 3, "--columns", ",".join(complete or ["Sample Number"])
+    )
     means = {column["name"]: column.get("mean") for column in summary["columns"]}
     assert summary["rows"] == right["rows"]
     assert set(means) == {*right["numeric"], *right["categorical"], *right["left_out"]}
