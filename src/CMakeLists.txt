@@ -1,0 +1,45 @@
+add_library(kentron STATIC
+  base/buffer.cpp
+  base/context.cpp
+  base/exact_total.cpp
+  simd/bounds.cpp
+  simd/exact.cpp
+  simd/orthonormal.cpp
+  simd/packed.cpp
+  simd/sweep.cpp
+  simd/targets.cpp
+  space/space.cpp
+  shard/block_search.cpp
+  shard/cpu_shard.cpp
+  shard/drift_order.cpp
+  shard/host_rows.cpp
+  shard/labeler.cpp
+  shard/packed_rows.cpp
+  shard/pool.cpp
+  shard/projection.cpp
+  shard/sketch_choice.cpp
+  shard/tallies.cpp
+  fit/api.cpp
+  fit/best_run.cpp
+  fit/distinct_rows.cpp
+  fit/lloyd.cpp
+  fit/options.cpp
+  fit/plus_plus.cpp
+  fit/seeding.cpp
+)
+add_library(kentron::kentron ALIAS kentron)
+target_include_directories(kentron
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
+  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_features(kentron PUBLIC cxx_std_20)
+target_link_libraries(kentron PRIVATE hwy::hwy TBB::tbb fmt::fmt)
+# Lets loops with comparisons vectorize. No result depends on floating-point traps.
+target_compile_options(kentron PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-trapping-math>)
+set_source_files_properties(fit/api.cpp PROPERTIES
+  COMPILE_DEFINITIONS KENTRON_VERSION="${PROJECT_VERSION}")
+
+# The kernels keep vectors in arrays, which needs a width that is known when compiling.
+set(KENTRON_HIGHWAY_TARGETS HWY_WANT_AVX3_DL
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+target_compile_definitions(kentron PUBLIC
+  "$<BUILD_INTERFACE:$<$<COMPILE_LANGUAGE:CXX>:${KENTRON_HIGHWAY_TARGETS}>>")

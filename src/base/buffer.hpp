@@ -1,0 +1,96 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdlib>
+#include <memory>
+#include <vector>
+
+#include "kentron/matrix.hpp"
+
+namespace kentron {
+
+/// Asks for large pages: faulting in small ones takes longer than a pass over the rows.
+void advise_large_pages(void* memory, std::size_t bytes);
+
+/// Uninitialized memory, to be released by `std::free`. One vector's worth beyond its end may be
+/// read.
+void* allocate_padded(std::size_t bytes);
+
+/// An uninitialized array. Pages that are never written cost nothing, and those that are written
+/// are first touched by the thread that uses them.
+template <class T>
+class Buffer {
+ public:
+  Buffer() = default;
+  explicit Buffer(std::size_t size) : size_(size), memory_(allocate_padded(size * sizeof(T))) {
+    void* start = memory_.get();
+    std::size_t room = size * sizeof(T) + kAlignment;
+    values_ = static_cast<T*>(std::align(kAlignment, size * sizeof(T), start, room));
+  }
+
+  /// Room for `size` values. The old ones may be lost.
+  T* reserve(std::size_t size) {
+    if (size > size_ || !memory_) *this = Buffer(size);
+    return values_;
+  }
+
+  [[nodiscard]] T* data() const { return values_; }
+  T& operator[](std::size_t i) const { return values_[i]; }
+
+ private:
+  static constexpr std::size_t kAlignment = 64;
+  struct Free {
+    void operator()(void* memory) const { std::free(memory); }
+  };
+
+  std::size_t size_ = 0;
+  std::unique_ptr<void, Free> memory_;
+  T* values_ = nullptr;
+};
+
+/// A vector of zeros on large pages.
+template <class T>
+std::vector<T> large_vector(std::size_t size) {
+  std::vector<T> values;
+  values.reserve(size);
+  advise_large_pages(values.data(), size * sizeof(T));
+  values.resize(size);
+  return values;
+}
+
+/// Rows of either element type, with their memory.
+class OwnedRows {
+ public:
+  OwnedRows() = default;
+  OwnedRows(ElementType type, std::size_t rows, std::size_t columns)
+      : bytes_(rows * columns * size_of(type)) {
+    view_.data = bytes_.data();
+    view_.type = type;
+    view_.rows = rows;
+    view_.columns = columns;
+  }
+
+  [[nodiscard]] const MatrixView& view() const { return view_; }
+  [[nodiscard]] void* row(std::size_t i) const { return bytes_.data() + i * view_.row_bytes(); }
+
+ private:
+  Buffer<std::byte> bytes_;
+  MatrixView view_;
+};
+
+/// Calls `work` with a pointer of the rows' own type.
+template <class Work>
+[[gnu::always_inline]] inline decltype(auto) with_values(const MatrixView& rows, const Work& work) {
+  return rows.type == ElementType::float32 ? work(static_cast<const float*>(rows.data))
+                                           : work(static_cast<const double*>(rows.data));
+}
+
+/// Appends one row of `rows` to `matrix`.
+inline void append_row(Matrix& matrix, const MatrixView& rows, std::size_t row) {
+  with_values(rows.slice(row, 1), [&](const auto* values) {
+    matrix.values.insert(matrix.values.end(), values, values + rows.columns);
+  });
+  ++matrix.rows;
+}
+
+}  // namespace kentron

@@ -1,0 +1,65 @@
+#include "kentron/options.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "kentron/errors.hpp"
+
+namespace kentron {
+namespace {
+
+// In the order of each enumeration.
+constexpr std::array<std::string_view, 2> kMetrics{"euclidean", "cosine"};
+constexpr std::array<std::string_view, 2> kInits{"k-means++", "random"};
+constexpr std::array<std::string_view, 2> kDevices{"cpu", "cuda"};
+
+/// Labels are int32.
+constexpr std::int64_t kMostClusters = 1 << 30;
+
+template <class Choice>
+Choice parse(std::string_view option, std::span<const std::string_view> names,
+             std::string_view name) {
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (names[i] == name) return static_cast<Choice>(i);
+  }
+  throw OptionError(
+      fmt::format("{} must be '{}', not '{}'", option, fmt::join(names, "' or '"), name));
+}
+
+void check_at_least(std::string_view option, std::int64_t value, std::int64_t least) {
+  if (value >= least) return;
+  throw OptionError(fmt::format("{} must be at least {}, not {}", option, least, value));
+}
+
+}  // namespace
+
+Metric parse_metric(std::string_view name) { return parse<Metric>("metric", kMetrics, name); }
+Init parse_init(std::string_view name) { return parse<Init>("init", kInits, name); }
+Device parse_device(std::string_view name) { return parse<Device>("device", kDevices, name); }
+std::string_view name_of(Metric metric) { return kMetrics.at(static_cast<std::size_t>(metric)); }
+
+void validate(const FitOptions& options) {
+  check_at_least("the number of clusters", options.k, 1);
+  check_at_least("the number of restarts", options.restarts, 1);
+  check_at_least("the iteration limit", options.max_iter, 1);
+  if (options.k > kMostClusters) {
+    throw OptionError(
+        fmt::format("the number of clusters must be at most {}, not {}", kMostClusters, options.k));
+  }
+  if (!std::isfinite(options.tol) || options.tol < 0) {
+    throw OptionError(fmt::format("tol must be a finite number, 0 or more, not {}", options.tol));
+  }
+  if (options.start && std::cmp_not_equal(options.start->rows, options.k)) {
+    throw OptionError(fmt::format("{} clusters were asked for, but {} starting centers were given",
+                                  options.k, options.start->rows));
+  }
+}
+
+void validate(const RunOptions& options) {
+  check_at_least("the number of threads", options.threads, 0);
+}
+
+}  // namespace kentron

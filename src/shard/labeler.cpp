@@ -1,0 +1,185 @@
+#include "shard/labeler.hpp"
+
+#include <algorithm>
+#include <cstdio>
+
+namespace kentron {
+namespace {
+
+constexpr std::size_t kMostBlockRows = 4096;
+
+/// Tiers cost one score and some bookkeeping for each row. A sweep must cost more than this.
+const std::size_t kLeastTieredWords = std::getenv("TIERED") ? atoi(std::getenv("TIERED")) : 10000;
+
+simd::Drifts summarize(std::span<const float> drifts) {
+  simd::Drifts summary{drifts.data()};
+  for (const float drift : drifts) {
+    summary.next_longest = std::max(summary.next_longest, std::min(summary.longest, drift));
+    summary.longest = std::max(summary.longest, drift);
+  }
+  return summary;
+}
+
+}  // namespace
+
+Labeler::Labeler(Context& context, const MatrixView& rows, double largest, bool revisited)
+    : context_(context),
+      rows_(rows),
+      largest_(largest),
+      revisited_(revisited),
+      upper_(stored_rows()),
+      lower_(stored_rows()),
+      searches_(context.workers()) {}
+
+std::size_t Labeler::stored_rows() const {
+  const std::size_t scratch = context_.workers() * kMostBlockRows;
+  return revisited_ ? rows_.rows : std::min(rows_.rows, scratch);
+}
+
+void Labeler::reset(const Matrix& centers) {
+  centers_ = &centers;
+  if (labels_.size() != rows_.rows) labels_ = large_vector<std::int32_t>(rows_.rows);
+  const double largest = std::max(largest_, simd::magnitudes(centers.view()).largest);
+  if (filter_.packing.columns == 0 || !filter_.covers(largest)) {
+    use_filter(largest, narrow_pays(rows_.columns));
+  }
+  largest_ = largest;
+  packed_centers_ = PackedRows(filter_.packing, centers.rows);
+  drifts_.assign(centers.rows, 0);
+  passes_ = 0;
+}
+
+void Labeler::use_filter(double largest, bool narrow) {
+  filter_ = Filter(rows_, largest, narrow);
+  packed_ = {};
+  sketches_ = {};
+  packed_ = PackedRows(filter_.packing, stored_rows());
+  packed_ready_ = false;
+  projection_.reset();
+}
+
+void Labeler::follow(std::span<const double> squared_moves) {
+  for (std::size_t j = 0; j < squared_moves.size(); ++j) {
+    if (squared_moves[j] == 0) continue;
+    drifts_[j] = grown(drifts_[j], filter_.slack.above(squared_moves[j], filter_.frame.scale));
+  }
+}
+
+void Labeler::choose_projection() {
+  // Starting centers are rows, which sketches shorten far more than they do means. So the choice
+  // made for them is reviewed, for the long run.
+  const double passes = passes_ == 0 ? 1 : 8;
+  auto chosen = choice_.choose(context_, rows_, filter_, packed_centers_.view(), centers_->rows,
+                               passes, projection_);
+  if (chosen != projection_) {
+    sketches_ready_ = false;
+    sketches_ = chosen ? PackedRows(chosen->packing(), stored_rows()) : PackedRows();
+  }
+  projection_ = std::move(chosen);
+  if (projection_) center_sketches_ = PackedRows(projection_->packing(), centers_->rows);
+}
+
+void Labeler::prepare_centers() {
+  const std::size_t k = centers_->rows;
+  const auto for_moved_runs = [&](bool all, std::size_t unit, std::size_t cost, const auto& work) {
+    context_.parallel(divide_up(k, unit), unit * cost, [&](const Share& share) {
+      const std::size_t end = std::min(share.end() * unit, k);
+      const auto stale = [&](std::size_t j) {
+        const auto run = std::span(drifts_).subspan(j, std::min(unit, k - j));
+        return all || std::any_of(run.begin(), run.end(), [](float drift) { return drift > 0; });
+      };
+      for (std::size_t first = share.first * unit; first < end; first += unit) {
+        std::size_t last = first;
+        while (last < end && stale(last)) last += unit;
+        if (last > first) work(first, std::min(last, end) - first);
+        first = last;
+      }
+    });
+  };
+  const simd::Packed& packed = packed_centers_.view();
+  for_moved_runs(passes_ == 0, 16, 16 * rows_.columns, [&](std::size_t first, std::size_t count) {
+    simd::pack(centers_->view().slice(first, count), filter_.frame, packed.from(first));
+  });
+  if (passes_ < 2) choose_projection();
+  if (!projection_) return;
+  const std::size_t cost = rows_.columns * projection_->packing().columns;
+  for_moved_runs(passes_ < 2, simd::kPanelRows, cost, [&](std::size_t first, std::size_t count) {
+    projection_->sketch(packed.from(first), count, center_sketches_.view().from(first));
+  });
+}
+
+/// Large enough to fill the panels of several tiers, unless that would leave threads idle.
+std::size_t Labeler::block_rows() const {
+  const std::size_t cost = (centers_->rows + 16) * (rows_.columns + 16);
+  if (context_.share_size(rows_.rows, cost) >= rows_.rows) return kMostBlockRows;
+  const std::size_t even = divide_up(rows_.rows, 8 * context_.workers());
+  const std::size_t most = cost > (1 << 22) ? 512 : rows_.columns > 256 ? 2048 : kMostBlockRows;
+  return std::min(round_up(even, simd::kPanelRows), most);
+}
+
+Block Labeler::prepare_block(const Share& share) {
+  const std::size_t at = stored_rows() == rows_.rows ? share.first : share.worker * kMostBlockRows;
+  Block block{rows_.slice(share.first, share.count),
+              packed_.view().from(at),
+              {},
+              {&labels_[share.first], &upper_[at], &lower_[at]}};
+  if (!packed_ready_) simd::pack(block.rows, filter_.frame, block.packed);
+  if (projection_) {
+    block.sketches = sketches_.view().from(at);
+    if (!sketches_ready_) projection_->sketch(block.packed, share.count, block.sketches);
+  }
+  return block;
+}
+
+void Labeler::label(const OnBlock& on_block) {
+  prepare_centers();
+  const bool bounded = revisited_ && passes_ > 0;
+  const std::size_t sweep = centers_->rows * (filter_.packing.words + 4);
+  const bool few_moved = 2 * std::ranges::count(drifts_, 0.0F) >= std::ssize(drifts_);
+  const bool tiered = centers_->rows > 4 * simd::kTileCenters &&
+                      sweep >= (few_moved ? kLeastTieredWords / 8 : kLeastTieredWords);
+  order_.sort(drifts_, simd::kTileCenters, bounded && tiered);
+  const Targets targets{
+      filter_, projection_.get(),  *centers_, packed_centers_.view(), center_sketches_.view(),
+      order_,  summarize(drifts_), bounded};
+  context_.for_each_share(rows_.rows, block_rows(), [&](const Share& share) {
+    auto& search = searches_[share.worker];
+    if (!search) search = std::make_unique<BlockSearch>(std::min(kMostBlockRows, rows_.rows));
+    on_block(share, search->run(targets, prepare_block(share)));
+  });
+  packed_ready_ = sketches_ready_ = revisited_;
+  std::fill(drifts_.begin(), drifts_.end(), 0);
+  ++passes_;
+  review_precision();
+}
+
+/// Goes over to float rows when narrow ones leave so much in doubt that floats cost less.
+void Labeler::review_precision() {
+  BlockSearch::Effort total;
+  for (const auto& search : searches_) {
+    if (!search) continue;
+    total.swept += search->effort.swept;
+    total.swept_again += search->effort.swept_again;
+    total.referred += search->effort.referred;
+    search->effort = {};
+  }
+  if (std::getenv("TRACE")) {
+    static auto last = std::chrono::steady_clock::now();
+    auto now = std::chrono::steady_clock::now();
+    double all = rows_.rows * centers_->rows;
+    fprintf(stderr, "pass %zu swept %.3f again %.4f referred/row %.4f width %zu  %.3f ms\n",
+            passes_, total.swept / all, total.swept_again / all, 1.0 * total.referred / rows_.rows,
+            projection_ ? projection_->packing().columns : 0,
+            std::chrono::duration<double>(now - last).count() * 1e3);
+    last = now;
+  }
+  const std::size_t columns = rows_.columns;
+  const std::size_t narrow =
+      (total.swept + total.swept_again) * (columns + 8) + total.referred * (24 * columns + 1000);
+  const std::size_t floats = total.swept * (3 * columns + 5) + rows_.rows * 8 * columns;
+  if (!revisited_ || !filter_.packing.narrow || projection_ || narrow < floats) return;
+  use_filter(largest_, false);
+  reset(*centers_);
+}
+
+}  // namespace kentron

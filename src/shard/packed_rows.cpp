@@ -1,0 +1,95 @@
+#include "shard/packed_rows.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <limits>
+#include <numeric>
+
+#include "base/random.hpp"
+#include "simd/sweep.hpp"
+
+namespace kentron {
+namespace {
+
+std::vector<double> mean_of(const MatrixView& rows, std::span<const std::uint32_t> list) {
+  std::vector<double> mean(rows.columns);
+  with_values(rows, [&](const auto* values) {
+    for (const std::size_t i : list) {
+      for (std::size_t j = 0; j < rows.columns; ++j) mean[j] += values[i * rows.columns + j];
+    }
+  });
+  for (double& value : mean) value *= 1.0 / static_cast<double>(list.size());
+  return mean;
+}
+
+}  // namespace
+
+std::vector<double> typical_row(const MatrixView& rows) {
+  const OwnedRows owned = spread_sample(rows, std::clamp<std::size_t>(rows.rows / 32, 16, 256));
+  const MatrixView& sample = owned.view();
+  if (sample.rows == 0) return std::vector<double>(rows.columns);
+  std::vector<std::uint32_t> list = all_rows(sample.rows);
+  const std::vector<std::int32_t> zeros(sample.rows);
+  std::vector<double> distances(sample.rows);
+  simd::own_distances(sample, mean_of(sample, list).data(), zeros.data(), distances.data());
+  std::sort(list.begin(), list.end(), [&](auto a, auto b) { return distances[a] < distances[b]; });
+  list.resize(divide_up(list.size() * 3, 4));
+  return mean_of(sample, list);
+}
+
+Filter::Filter(const MatrixView& rows, double largest, bool narrow)
+    : packing(narrow, rows.columns) {
+  // Float32 rows are scaled in their own type, so the scale has to be a float too.
+  const int most = rows.type == ElementType::float32 ? 100 : 600;
+  const int reach = std::ilogb(simd::Packing::kReach);
+  frame.scale = std::ldexp(1.0, largest == 0 ? 0 : std::min(reach - 2 - std::ilogb(largest), most));
+  frame.origin.reserve(rows.columns);
+  for (const double value : typical_row(rows)) {
+    frame.origin.push_back(static_cast<float>(value * frame.scale));
+  }
+  // The first floor is the packing's; the second is where the reference distance underflows.
+  errors = packing.errors(std::max(4.0 / simd::Packing::kReach, 0x1p-520 * frame.scale));
+  slack = Slack(errors);
+}
+
+PackedRows::PackedRows(const simd::Packing& packing, std::size_t count)
+    : words_((count + 1) * packing.stride), view_{packing, words_.data()} {
+  float* far = view_.row(count);
+  std::fill_n(far, packing.stride, 0.0F);
+  far[packing.narrow ? packing.words : 0] = std::numeric_limits<float>::infinity();
+}
+
+PackedRows::PackedRows(Context& context, const simd::Packing& packing, const MatrixView& rows,
+                       const simd::Frame& frame)
+    : PackedRows(packing, rows.rows) {
+  context.parallel(rows.rows, 16 * rows.columns, [&](const Share& share) {
+    simd::pack(rows.slice(share.first, share.count), frame, view_.from(share.first));
+  });
+}
+
+std::vector<std::uint32_t> all_rows(std::size_t count) {
+  std::vector<std::uint32_t> list(count);
+  std::iota(list.begin(), list.end(), 0);
+  return list;
+}
+
+std::vector<std::int32_t> all_centers(std::size_t count) {
+  std::vector<std::int32_t> list(round_up(count, simd::kTileCenters),
+                                 static_cast<std::int32_t>(count));
+  std::iota(list.begin(), list.begin() + static_cast<std::ptrdiff_t>(count), 0);
+  return list;
+}
+
+OwnedRows spread_sample(const MatrixView& rows, std::size_t count) {
+  count = std::min(count, rows.rows);
+  OwnedRows sample(rows.type, count, rows.columns);
+  for (std::size_t i = 0; i < count; ++i) {
+    // A random place in each stretch, lest the rows repeat with the stretch's period.
+    const std::size_t row = i * rows.rows / count + random_bits(0, i) % (rows.rows / count);
+    std::memcpy(sample.row(i), rows.slice(row, 1).data, rows.row_bytes());
+  }
+  return sample;
+}
+
+}  // namespace kentron

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "base/buffer.hpp"
+#include "base/context.hpp"
+#include "simd/packed.hpp"
+
+namespace kentron {
+
+/// The coarse view of some data: where it lies, how it is packed, and what that costs in precision.
+struct Filter {
+  simd::Packing packing;
+  simd::Frame frame;
+  Slack::Errors errors;
+  Slack slack;
+
+  Filter() = default;
+  /// For `rows` and any centers, none with a value beyond `largest`.
+  Filter(const MatrixView& rows, double largest, bool narrow);
+
+  [[nodiscard]] bool covers(double largest) const {
+    return largest * frame.scale <= simd::Packing::kReach;
+  }
+};
+
+/// A point amid the bulk of the rows, whatever their outliers. Filters are finest near it.
+std::vector<double> typical_row(const MatrixView& rows);
+
+/// Narrow rows are faster from a few columns on, and floats are finer.
+inline bool narrow_pays(std::size_t columns) { return columns > 5; }
+
+/// Packed rows with their memory. One more row follows them, infinitely far from everything, to
+/// fill up lists of centers.
+class PackedRows {
+ public:
+  PackedRows() = default;
+  PackedRows(const simd::Packing& packing, std::size_t count);
+  PackedRows(Context& context, const simd::Packing& packing, const MatrixView& rows,
+             const simd::Frame& frame);
+
+  [[nodiscard]] const simd::Packed& view() const { return view_; }
+
+ private:
+  Buffer<float> words_;
+  simd::Packed view_;
+};
+
+/// 0, 1, 2 and so on: a list of all rows.
+std::vector<std::uint32_t> all_rows(std::size_t count);
+
+/// A list of all centers, filled up to whole tiles with the row that follows them.
+std::vector<std::int32_t> all_centers(std::size_t count);
+
+/// Evenly spread rows of `rows`, `count` at most.
+OwnedRows spread_sample(const MatrixView& rows, std::size_t count);
+
+}  // namespace kentron

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "base/buffer.hpp"
+#include "base/exact_total.hpp"
+#include "kentron/matrix.hpp"
+#include "shard/ranking.hpp"
+#include "space/space.hpp"
+
+namespace kentron {
+
+/// The rows that one shard is made from.
+struct ShardInput {
+  MatrixView rows;
+  std::span<const double> weights{};
+  Metric metric = Metric::euclidean;
+  /// The global index of the first row.
+  std::size_t first_row = 0;
+  /// Whether more than one pass will follow, so that it pays to keep coarse rows and bounds.
+  bool revisited = true;
+};
+
+/// What one pass found.
+struct Pass {
+  /// Rows whose label is not what it was in the tally before.
+  std::size_t moved = 0;
+  /// For each cluster, the number of rows and their weight.
+  std::vector<std::size_t> sizes;
+  std::vector<double> weights;
+
+  /// From each cluster's tally, or its end from `weight_at()` on; they lie `stride` apart.
+  static Pass read(std::size_t moved, const TallyLayout& layout, const double* weights,
+                   std::size_t stride, std::size_t k) {
+    Pass pass{moved, std::vector<std::size_t>(k), std::vector<double>(k)};
+    for (std::size_t j = 0; j < k; ++j, weights += stride) {
+      const TwoDouble weight = layout.weights.total(weights, 1);
+      pass.weights[j] = weight.high + weight.low;
+      pass.sizes[j] = static_cast<std::size_t>(weights[layout.weights.count]);
+    }
+    return pass;
+  }
+};
+
+/// Who does the passes over rows. A shard keeps its rows' labels, the centers and their tallies, so
+/// that none of these need to travel. Every answer is exact, and the same from any implementation.
+class Shard {
+ public:
+  virtual ~Shard() = default;
+
+  /// The first call. It refuses rows that cannot be clustered.
+  virtual Survey survey() = 0;
+  /// The second call, with the space of all shards' rows. The space outlives the shard's use.
+  virtual void enter(const Space& space) = 0;
+
+  virtual void place(const Matrix& centers) = 0;
+  virtual Matrix centers() = 0;
+
+  /// Gives each row its nearest center.
+  virtual void label() = 0;
+  /// `label`, and brings the tallies up to date.
+  virtual Pass assign() = 0;
+  /// Moves each center to that of its tally. Returns the squared length of each move.
+  virtual std::vector<double> recenter() = 0;
+  /// One tally after another, for a shard that merges others.
+  virtual std::vector<double> tallies() = 0;
+
+  // These describe the last labels, and are called before the centers move again.
+  virtual ExactTotal error() = 0;
+  virtual std::vector<double> squared_distances() = 0;
+  /// In order of priority.
+  virtual std::vector<RankedRow> top_rows(const Ranking& ranking) = 0;
+  /// Hands the labels over. The next pass starts afresh.
+  virtual Labels take_labels() = 0;
+
+  /// Rows by global index, as the space sees them.
+  virtual OwnedRows fetch(std::span<const RankedRow> rows) = 0;
+};
+
+}  // namespace kentron

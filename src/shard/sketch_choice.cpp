@@ -1,0 +1,116 @@
+#include "shard/sketch_choice.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <vector>
+
+#include "simd/bounds.hpp"
+#include "simd/sweep.hpp"
+
+namespace kentron {
+namespace {
+
+constexpr std::array<std::size_t, 9> kWidths{12, 20, 28, 44, 60, 92, 124, 188, 252};
+constexpr std::size_t kTrialRows = 128;
+
+// Costs for one row, in columns swept against one center.
+constexpr double kTileOverhead = 9;
+double sweep_cost(std::size_t width, std::size_t k) {
+  return static_cast<double>(k) * (static_cast<double>(width) + kTileOverhead);
+}
+double pair_cost(std::size_t columns) { return 900 + 5 * static_cast<double>(columns); }
+double sketching_cost(std::size_t width, std::size_t columns) {
+  return static_cast<double>(width) * (static_cast<double>(columns) + 150);
+}
+
+/// Some rows and the distances to their nearest centers, on which projections are tried.
+class Trial {
+ public:
+  Trial(Context& context, const MatrixView& rows, const Filter& filter, const simd::Packed& centers,
+        std::size_t k)
+      : context_(context),
+        rows_(context, filter.packing, spread_sample(rows, kTrialRows).view(), filter.frame),
+        centers_(centers),
+        k_(k),
+        panel_(simd::panel_size(centers)) {
+    std::array<float, kTrialRows> second{};
+    std::array<std::int32_t, kTrialRows> center{};
+    simd::nearest_two({rows_.view(), row_list_, centers, center_list_, panel_.data()},
+                      {reach_.data(), second.data(), center.data(), norms_.data()}, false);
+    simd::upper_bounds(filter.slack, reach_.data(), norms_.data(), kTrialRows, reach_.data());
+  }
+
+  /// How many centers the sketches leave for each row.
+  double survivors(const Projection& projection) {
+    const PackedRows rows(projection.packing(), kTrialRows);
+    const PackedRows centers(projection.packing(), k_);
+    projection.sketch(rows_.view(), kTrialRows, rows.view());
+    context_.parallel(k_, centers_.columns * rows.view().columns, [&](const Share& share) {
+      projection.sketch(centers_.from(share.first), share.count, centers.view().from(share.first));
+    });
+    std::array<float, kTrialRows> limits{};
+    simd::score_limits(projection.slack(), reach_.data(), norms_.data(), kTrialRows, limits.data());
+    const Buffer<simd::Pair> pairs(kTrialRows * center_list_.size());
+    const simd::Sweep sweep{rows.view(), row_list_, centers.view(), center_list_, panel_.data()};
+    return static_cast<double>(simd::within(sweep, limits.data(), pairs.data())) / kTrialRows;
+  }
+
+ private:
+  Context& context_;
+  PackedRows rows_;
+  simd::Packed centers_;
+  std::size_t k_;
+  Buffer<float> panel_;
+  std::vector<std::uint32_t> row_list_ = all_rows(kTrialRows);
+  std::vector<std::int32_t> center_list_ = all_centers(k_);
+  std::array<float, kTrialRows> reach_{};
+  std::array<float, kTrialRows> norms_{};
+};
+
+}  // namespace
+
+std::shared_ptr<const Projection> SketchChoice::choose(
+    Context& context, const MatrixView& rows, const Filter& filter, const simd::Packed& centers,
+    std::size_t k, double passes, const std::shared_ptr<const Projection>& current) {
+  const std::size_t columns = rows.columns;
+  const auto fixed_cost = [&](std::size_t width) {
+    const bool made = current && current->packing().columns == width;
+    // Rows without bounds are swept twice: once for a guess at their center.
+    return sweep_cost(width, k) * (passes > 1 ? 1 : 2) +
+           (made ? 0 : sketching_cost(width, columns) / passes);
+  };
+  double least = 0.8 * sweep_cost(columns, k);
+  std::size_t widest = 0;
+  for (const std::size_t width : kWidths) {
+    // Finding the axes takes about as long as sketching 100 rows for each of them.
+    const bool repays =
+        passes * static_cast<double>(rows.rows * k) > 1000.0 * width * width + 3e4 * width;
+    if (repays && 1.5 * fixed_cost(width) + 2 * pair_cost(columns) < least) widest = width;
+  }
+  if (widest == 0 || !filter.packing.narrow || rows.rows < 16 * kTrialRows) return nullptr;
+  if (axes_.view().rows + 1 < widest)
+    axes_ = principal_axes(context, rows, filter.frame, widest - 1);
+
+  Trial trial(context, rows, filter, centers, k);
+  std::shared_ptr<const Projection> best;
+  for (const std::size_t width : kWidths) {
+    if (width > widest || fixed_cost(width) >= least) continue;
+    if (std::getenv("WIDTH") && atoi(std::getenv("WIDTH")) != width) continue;
+    auto projection = current && current->packing().columns == width
+                          ? current
+                          : std::make_shared<Projection>(context, axes_.view(), width, filter);
+    const double left = trial.survivors(*projection);
+    const double cost = fixed_cost(width) + left * pair_cost(columns);
+    if (std::getenv("TRACE"))
+      fprintf(stderr, "width %zu survivors %.1f cost %.2f\n", width, left,
+              cost / sweep_cost(columns, k));
+    if (cost < least) {
+      least = cost;
+      best = std::move(projection);
+    }
+  }
+  return best;
+}
+
+}  // namespace kentron

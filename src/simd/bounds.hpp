@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "base/slack.hpp"
+
+namespace kentron::simd {
+
+/// For each row of a block: its label, how far that center is at most, and how near any other.
+struct Bounds {
+  std::int32_t* labels = nullptr;
+  float* upper = nullptr;
+  float* lower = nullptr;
+};
+
+/// How far each center moved, with the two longest moves.
+struct Drifts {
+  const float* of = nullptr;
+  float longest = 0;
+  float next_longest = 0;
+};
+
+/// Hamerly's test. It lists the rows whose label may have changed, and returns how many. Their
+/// `lower` stays as it was; all other bounds follow the centers. `active` has room for a whole
+/// vector more.
+std::size_t screen(const Bounds& bounds, std::size_t count, const Drifts& drifts,
+                   std::uint32_t* active);
+
+/// Turn scores into bounds on distances, and distances into limits on scores.
+void upper_bounds(const Slack& slack, const float* scores, const float* norms, std::size_t count,
+                  float* bounds);
+void lower_bounds(const Slack& slack, const float* scores, const float* norms, std::size_t count,
+                  float* bounds);
+void score_limits(const Slack& slack, const float* distances, const float* norms, std::size_t count,
+                  float* limits);
+
+}  // namespace kentron::simd
