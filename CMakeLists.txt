@@ -22,6 +22,10 @@ if(KENTRON_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+if(KENTRON_CUDA)
+  enable_language(CUDA)
+endif()
+
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 # A wheel takes only the components that pyproject.toml names: no headers, no fetched library.

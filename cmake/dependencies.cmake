@@ -26,6 +26,10 @@ kentron_require(TBB uxlfoundation/oneTBB v2021.13.0 TBB_TEST TBB_STRICT TBBMALLO
 set(FMT_INSTALL ON CACHE BOOL "")  # an installed kentron links it
 kentron_require(fmt fmtlib/fmt 10.2.1)
 
+if(KENTRON_CUDA)
+  find_package(CUDAToolkit 12.4 REQUIRED)
+endif()
+
 if(KENTRON_COMMAND)
   find_package(Iconv REQUIRED)
   kentron_require(CLI11 CLIUtils/CLI11 v2.4.2)

@@ -43,3 +43,10 @@ set(KENTRON_HIGHWAY_TARGETS HWY_WANT_AVX3_DL
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 target_compile_definitions(kentron PUBLIC
   "$<BUILD_INTERFACE:$<$<COMPILE_LANGUAGE:CXX>:${KENTRON_HIGHWAY_TARGETS}>>")
+
+if(KENTRON_CUDA)
+  add_subdirectory(cuda)
+  target_sources(kentron PRIVATE $<TARGET_OBJECTS:kentron_cuda>)
+  target_compile_definitions(kentron PRIVATE KENTRON_CUDA)
+  target_link_libraries(kentron PRIVATE CUDA::cudart_static)
+endif()

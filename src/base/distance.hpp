@@ -21,7 +21,9 @@ struct InOrder {
     if (count >= kSumLanes) {
       double lanes[kSumLanes] = {};  // NOLINT(modernize-avoid-c-arrays): also compiled for the GPU
       for (; j + kSumLanes <= count; j += kSumLanes) {
-#pragma GCC unroll 1
+#ifndef __CUDACC__
+#pragma GCC unroll 1  // or GCC unrolls this loop and then fails to vectorize it
+#endif
         for (std::size_t lane = 0; lane < kSumLanes; ++lane) lanes[lane] += term(j + lane);
       }
       sum = ((lanes[0] + lanes[4]) + (lanes[2] + lanes[6])) +

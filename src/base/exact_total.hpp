@@ -25,7 +25,7 @@ class ExactTotal {
   [[nodiscard]] double value() const;
 
  private:
-  __extension__ using Bin = __int128;
+  using Bin = __int128_t;
   static constexpr unsigned kBinBits = 8;
 
   /// Bin i counts units of 2^(8 i - 1074). The last ones take carries.

@@ -29,9 +29,10 @@ struct Limbs {
     if (values.largest == 0 || factors.largest == 0) return {};
     const int bits = std::min(53 - static_cast<int>(std::bit_width(terms)), 50);
     const int lowest = std::max(std::ilogb(values.finest) + std::ilogb(factors.finest), -1074);
-    const int span = std::ilogb(std::max(values.largest * factors.largest, 0x1p-1074)) + 1 - lowest;
-    const int count = (span + bits - 1) / bits;
-    return {count, std::ldexp(1.5, 52 + lowest + bits * (count - 1)), std::ldexp(1.0, -bits)};
+    const int top = std::ilogb(std::max(values.largest * factors.largest, 0x1p-1074)) + 1;
+    const int count = (top - lowest + bits - 1) / bits;
+    const int first_unit = std::max(top - bits, -1074 + bits * (count - 1));
+    return {count, std::ldexp(1.5, 52 + first_unit), std::ldexp(1.0, -bits)};
   }
 
   static Limbs for_values(const Magnitudes& values, std::size_t terms) {

@@ -56,8 +56,11 @@ template <class Read>
 auto with_labels(const Model& model, const MatrixView& rows, std::span<const double> weights,
                  const RunOptions& run, const Read& read) {
   Context context(run);
-  const auto shard = make_shard(
-      context, {.rows = rows, .weights = weights, .metric = model.metric, .revisited = false});
+  const auto shard = make_shard(context, {.rows = rows,
+                                          .weights = weights,
+                                          .metric = model.metric,
+                                          .clusters = model.centers.rows,
+                                          .revisited = false});
   const Space space(model.metric, shard->survey());
   space.check(model.centers);
   shard->enter(space);
@@ -71,8 +74,10 @@ auto with_labels(const Model& model, const MatrixView& rows, std::span<const dou
 Fit fit(const MatrixView& rows, const FitOptions& options, const RunOptions& run) {
   validate(options);
   Context context(run);
-  const auto shard =
-      make_shard(context, {.rows = rows, .weights = options.weights, .metric = options.metric});
+  const auto shard = make_shard(context, {.rows = rows,
+                                          .weights = options.weights,
+                                          .metric = options.metric,
+                                          .clusters = static_cast<std::size_t>(options.k)});
   return best_run(context, *shard, options);
 }
 

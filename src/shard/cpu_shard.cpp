@@ -141,7 +141,7 @@ class CpuShard final : public Shard {
   }
 
   OwnedRows fetch(std::span<const RankedRow> rows) override {
-    return copy_rows(context_, input_.rows, input_.first_row, rows);
+    return copy_rows(context_, input_.rows, indices_of(rows, input_.first_row));
   }
 
  private:

@@ -25,10 +25,7 @@ void check_rows(Context& context, const MatrixView& rows, std::size_t first_row,
     if (good < share.count) bad[share.worker] = std::min(bad[share.worker], share.first + good);
   });
   const std::size_t first_bad = *std::min_element(bad.begin(), bad.end());
-  if (first_bad == rows.rows) return;
-  Matrix row;
-  append_row(row, rows, first_bad);
-  refuse_row(row.values, first_row + first_bad);
+  if (first_bad < rows.rows) refuse_row(rows.slice(first_bad, 1), first_row + first_bad);
 }
 
 }  // namespace
@@ -71,12 +68,28 @@ OwnedRows unit_rows(Context& context, const MatrixView& rows, std::size_t first_
   return units;
 }
 
-OwnedRows copy_rows(Context& context, const MatrixView& rows, std::size_t first_row,
-                    std::span<const RankedRow> wanted) {
-  OwnedRows copy(rows.type, wanted.size(), rows.columns);
-  context.parallel(wanted.size(), 8 * rows.columns, [&](const Share& share) {
+std::vector<std::size_t> indices_of(std::span<const RankedRow> rows, std::size_t first_row) {
+  std::vector<std::size_t> indices;
+  indices.reserve(rows.size());
+  for (const RankedRow& row : rows) indices.push_back(row.index - first_row);
+  return indices;
+}
+
+std::vector<std::size_t> spread_indices(std::size_t rows, std::size_t count) {
+  std::vector<std::size_t> indices(std::min(count, rows));
+  for (std::size_t i = 0; i < indices.size(); ++i) {
+    // A random place in each stretch, lest the rows repeat with the stretch's period.
+    indices[i] = i * rows / indices.size() + random_bits(0, i) % (rows / indices.size());
+  }
+  return indices;
+}
+
+OwnedRows copy_rows(Context& context, const MatrixView& rows,
+                    std::span<const std::size_t> indices) {
+  OwnedRows copy(rows.type, indices.size(), rows.columns);
+  context.parallel(indices.size(), 64 + 8 * rows.columns, [&](const Share& share) {
     for (std::size_t i = share.first; i < share.end(); ++i) {
-      std::memcpy(copy.row(i), rows.slice(wanted[i].index - first_row, 1).data, rows.row_bytes());
+      std::memcpy(copy.row(i), rows.slice(indices[i], 1).data, rows.row_bytes());
     }
   });
   return copy;

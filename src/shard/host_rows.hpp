@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "base/buffer.hpp"
 #include "base/context.hpp"
@@ -19,7 +20,16 @@ Magnitudes survey_values(Context& context, const MatrixView& rows, std::size_t f
 /// The rows at unit length. It refuses a row without a direction.
 OwnedRows unit_rows(Context& context, const MatrixView& rows, std::size_t first_row);
 
-OwnedRows copy_rows(Context& context, const MatrixView& rows, std::size_t first_row,
-                    std::span<const RankedRow> wanted);
+/// The indices of `rows` within a shard that starts at `first_row`.
+std::vector<std::size_t> indices_of(std::span<const RankedRow> rows, std::size_t first_row);
+
+OwnedRows copy_rows(Context& context, const MatrixView& rows, std::span<const std::size_t> indices);
+
+/// Evenly spread indices below `rows`, `count` at most.
+std::vector<std::size_t> spread_indices(std::size_t rows, std::size_t count);
+
+inline OwnedRows spread_sample(Context& context, const MatrixView& rows, std::size_t count) {
+  return copy_rows(context, rows, spread_indices(rows.rows, count));
+}
 
 }  // namespace kentron

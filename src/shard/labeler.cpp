@@ -50,7 +50,7 @@ void Labeler::reset(const Matrix& centers) {
 }
 
 void Labeler::use_filter(double largest, bool narrow) {
-  filter_ = Filter(rows_, largest, narrow);
+  filter_ = Filter(context_, rows_, largest, narrow);
   packed_ = {};
   sketches_ = {};
   packed_ = PackedRows(filter_.packing, stored_rows());

@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <limits>
 #include <numeric>
 
-#include "base/random.hpp"
+#include "shard/host_rows.hpp"
 #include "simd/sweep.hpp"
 
 namespace kentron {
@@ -25,10 +24,8 @@ std::vector<double> mean_of(const MatrixView& rows, std::span<const std::uint32_
 
 }  // namespace
 
-std::vector<double> typical_row(const MatrixView& rows) {
-  const OwnedRows owned = spread_sample(rows, std::clamp<std::size_t>(rows.rows / 32, 16, 256));
-  const MatrixView& sample = owned.view();
-  if (sample.rows == 0) return std::vector<double>(rows.columns);
+std::vector<double> typical_row(const MatrixView& sample) {
+  if (sample.rows == 0) return std::vector<double>(sample.columns);
   std::vector<std::uint32_t> list = all_rows(sample.rows);
   const std::vector<std::int32_t> zeros(sample.rows);
   std::vector<double> distances(sample.rows);
@@ -38,14 +35,16 @@ std::vector<double> typical_row(const MatrixView& rows) {
   return mean_of(sample, list);
 }
 
-Filter::Filter(const MatrixView& rows, double largest, bool narrow)
+Filter::Filter(Context& context, const MatrixView& rows, double largest, bool narrow)
     : packing(narrow, rows.columns) {
   // Float32 rows are scaled in their own type, so the scale has to be a float too.
   const int most = rows.type == ElementType::float32 ? 100 : 600;
   const int reach = std::ilogb(simd::Packing::kReach);
   frame.scale = std::ldexp(1.0, largest == 0 ? 0 : std::min(reach - 2 - std::ilogb(largest), most));
   frame.origin.reserve(rows.columns);
-  for (const double value : typical_row(rows)) {
+  const OwnedRows sample =
+      spread_sample(context, rows, std::clamp<std::size_t>(rows.rows / 32, 16, 256));
+  for (const double value : typical_row(sample.view())) {
     frame.origin.push_back(static_cast<float>(value * frame.scale));
   }
   // The first floor is the packing's; the second is where the reference distance underflows.
@@ -79,17 +78,6 @@ std::vector<std::int32_t> all_centers(std::size_t count) {
                                  static_cast<std::int32_t>(count));
   std::iota(list.begin(), list.begin() + static_cast<std::ptrdiff_t>(count), 0);
   return list;
-}
-
-OwnedRows spread_sample(const MatrixView& rows, std::size_t count) {
-  count = std::min(count, rows.rows);
-  OwnedRows sample(rows.type, count, rows.columns);
-  for (std::size_t i = 0; i < count; ++i) {
-    // A random place in each stretch, lest the rows repeat with the stretch's period.
-    const std::size_t row = i * rows.rows / count + random_bits(0, i) % (rows.rows / count);
-    std::memcpy(sample.row(i), rows.slice(row, 1).data, rows.row_bytes());
-  }
-  return sample;
 }
 
 }  // namespace kentron

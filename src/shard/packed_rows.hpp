@@ -20,15 +20,15 @@ struct Filter {
 
   Filter() = default;
   /// For `rows` and any centers, none with a value beyond `largest`.
-  Filter(const MatrixView& rows, double largest, bool narrow);
+  Filter(Context& context, const MatrixView& rows, double largest, bool narrow);
 
   [[nodiscard]] bool covers(double largest) const {
     return largest * frame.scale <= simd::Packing::kReach;
   }
 };
 
-/// A point amid the bulk of the rows, whatever their outliers. Filters are finest near it.
-std::vector<double> typical_row(const MatrixView& rows);
+/// A point amid the bulk of a sample, whatever its outliers. Filters are finest near it.
+std::vector<double> typical_row(const MatrixView& sample);
 
 /// Narrow rows are faster from a few columns on, and floats are finer.
 inline bool narrow_pays(std::size_t columns) { return columns > 5; }
@@ -54,8 +54,5 @@ std::vector<std::uint32_t> all_rows(std::size_t count);
 
 /// A list of all centers, filled up to whole tiles with the row that follows them.
 std::vector<std::int32_t> all_centers(std::size_t count);
-
-/// Evenly spread rows of `rows`, `count` at most.
-OwnedRows spread_sample(const MatrixView& rows, std::size_t count);
 
 }  // namespace kentron

@@ -13,7 +13,8 @@ namespace kentron {
 Pool::Pool(Context& context, OwnedRows rows)
     : context_(context),
       rows_(std::move(rows)),
-      filter_(rows_.view(), simd::magnitudes(rows_.view()).largest, rows_.view().columns > 16),
+      filter_(context, rows_.view(), simd::magnitudes(rows_.view()).largest,
+              rows_.view().columns > 16),
       packed_(context, filter_.packing, rows_.view(), filter_.frame),
       list_(all_rows(rows_.view().rows)) {}
 

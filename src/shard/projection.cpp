@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/random.hpp"
+#include "shard/host_rows.hpp"
 #include "simd/orthonormal.hpp"
 #include "simd/sweep.hpp"
 
@@ -69,7 +70,7 @@ std::array<PackedRows, 2> directions(Context& context, const MatrixView& sample,
 OwnedRows principal_axes(Context& context, const MatrixView& rows, const simd::Frame& frame,
                          std::size_t count) {
   constexpr int kRounds = 3;
-  const OwnedRows sample = spread_sample(rows, std::max<std::size_t>(1024, 16 * count));
+  const OwnedRows sample = spread_sample(context, rows, std::max<std::size_t>(1024, 16 * count));
   const std::size_t sampled = sample.view().rows;
   const auto [by_row, by_column] = directions(context, sample.view(), frame);
   // Subspace iteration, from random mixtures of the sample's rows.

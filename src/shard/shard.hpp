@@ -19,6 +19,8 @@ struct ShardInput {
   Metric metric = Metric::euclidean;
   /// The global index of the first row.
   std::size_t first_row = 0;
+  /// The most centers that will be placed.
+  std::size_t clusters = 0;
   /// Whether more than one pass will follow, so that it pays to keep coarse rows and bounds.
   bool revisited = true;
 };

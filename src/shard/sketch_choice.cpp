@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <vector>
 
+#include "shard/host_rows.hpp"
 #include "simd/bounds.hpp"
 #include "simd/sweep.hpp"
 
@@ -30,7 +31,8 @@ class Trial {
   Trial(Context& context, const MatrixView& rows, const Filter& filter, const simd::Packed& centers,
         std::size_t k)
       : context_(context),
-        rows_(context, filter.packing, spread_sample(rows, kTrialRows).view(), filter.frame),
+        rows_(context, filter.packing, spread_sample(context, rows, kTrialRows).view(),
+              filter.frame),
         centers_(centers),
         k_(k),
         panel_(simd::panel_size(centers)) {

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "base/buffer.hpp"
 #include "kentron/errors.hpp"
 #include "simd/exact.hpp"
 
@@ -115,7 +116,10 @@ void Space::check_resolution() const {
       "rescale the data");
 }
 
-void refuse_row(std::span<const double> row, std::size_t index) {
+void refuse_row(const MatrixView& view, std::size_t index) {
+  Matrix copy;
+  append_row(copy, view, 0);
+  const std::vector<double>& row = copy.values;
   const auto bad = std::find_if(row.begin(), row.end(), [](double x) { return !std::isfinite(x); });
   if (bad != row.end()) {
     throw DataError(fmt::format("the data contains {} at row index {}, column index {}",

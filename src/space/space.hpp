@@ -47,7 +47,7 @@ class Space {
 };
 
 /// Throws the DataError for a row that is not finite or, failing that, has no direction.
-[[noreturn]] void refuse_row(std::span<const double> row, std::size_t index);
+[[noreturn]] void refuse_row(const MatrixView& view, std::size_t index);
 
 /// The squared length of a center's move: positive whenever it moved at all.
 double squared_move(std::span<const double> from, std::span<const double> to);

@@ -6,3 +6,9 @@ add_executable(engine_tests
   bad_input_test.cpp exactness_test.cpp filter_test.cpp seeding_test.cpp sums_test.cpp)
 target_link_libraries(engine_tests PRIVATE engine_support)
 add_test(NAME engine COMMAND engine_tests)
+
+if(KENTRON_CUDA)
+  add_executable(cuda_tests cuda_test.cpp)
+  target_link_libraries(cuda_tests PRIVATE engine_support CUDA::cudart_static)
+  add_test(NAME cuda COMMAND cuda_tests)
+endif()

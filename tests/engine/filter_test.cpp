@@ -19,7 +19,7 @@ struct Scene {
   Scene(Kind kind, std::size_t columns, ElementType type, bool narrow)
       : input({.kind = kind, .rows = kRows, .columns = columns, .k = 5, .type = type}),
         rows(reference::to_matrix(input.rows())),
-        filter(input.rows(), simd::magnitudes(input.rows()).largest, narrow),
+        filter(context, input.rows(), simd::magnitudes(input.rows()).largest, narrow),
         packed(context, filter.packing, input.rows(), filter.frame) {}
 
   [[nodiscard]] double distance(std::size_t i, std::size_t j) const {

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+
+#include "base/distance.hpp"
+#include "base/integers.hpp"
+#include "cuda/runtime.hpp"
+
+namespace kentron::cuda {
+
+constexpr unsigned kWarp = 32;
+constexpr unsigned kWholeWarp = 0xFFFFFFFF;
+constexpr unsigned kBlockThreads = 256;
+
+__device__ inline std::size_t thread_index() {
+  return std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+}
+__device__ inline std::size_t thread_count() { return std::size_t{gridDim.x} * blockDim.x; }
+
+/// Eight threads that work on one row together, one for each lane of the reference sums.
+struct Team {
+  __device__ static unsigned lane() { return threadIdx.x % kSumLanes; }
+  __device__ static std::size_t index() { return thread_index() / kSumLanes; }
+  __device__ static std::size_t count() { return thread_count() / kSumLanes; }
+  __device__ static unsigned mask() { return 0xFFU << (threadIdx.x % kWarp - lane()); }
+
+  __device__ static double fold(double sum) {
+    for (unsigned half = kSumLanes / 2; half > 0; half /= 2)
+      sum += __shfl_xor_sync(mask(), sum, half);
+    return sum;
+  }
+
+  /// Adds as `InOrder` does. Each of the threads gets the sum.
+  template <class Term>
+  __device__ double operator()(std::size_t terms, const Term& term) const {
+    const auto whole = static_cast<unsigned>(terms - terms % kSumLanes);
+    double sum = 0;
+#pragma unroll 4
+    for (unsigned j = lane(); j < whole; j += kSumLanes) sum += term(j);
+    sum = fold(sum);
+    for (unsigned j = whole; j < terms; ++j) sum += term(j);
+    return sum;
+  }
+};
+
+/// A place in a list for each thread that `wants` one, at one global atomic for the whole block.
+/// All of the block's threads call it.
+__device__ inline unsigned claim(bool wants, unsigned* length) {
+  __shared__ unsigned next;
+  const int wanted = __syncthreads_count(wants);
+  if (wanted == 0) return 0;
+  if (threadIdx.x == 0) next = atomicAdd(length, wanted);
+  __syncthreads();
+  return wants ? atomicAdd(&next, 1) : 0;
+}
+
+/// Launches a kernel that strides over work for `threads` threads.
+template <class... Parameters, class... Arguments>
+void launch(const Gpu& gpu, void (*kernel)(Parameters...), std::size_t threads,
+            const Arguments&... arguments) {
+  const std::size_t blocks =
+      std::min<std::size_t>(divide_up(threads, kBlockThreads), 32 * gpu.processors());
+  if (blocks == 0) return;
+  kernel<<<blocks, kBlockThreads, 0, gpu.stream()>>>(arguments...);
+  check(cudaGetLastError());
+}
+
+/// Runs one of CUB's algorithms, which are called once to size their scratch memory.
+template <class Algorithm>
+void with_scratch(const Gpu& gpu, const Algorithm& algorithm) {
+  std::size_t bytes = 0;
+  check(algorithm(nullptr, bytes));
+  const Array<std::byte> scratch(gpu, bytes);
+  check(algorithm(scratch.data(), bytes));
+}
+
+}  // namespace kentron::cuda
