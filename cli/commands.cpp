@@ -77,12 +77,14 @@ TrainingSet read_training_set(const FitRequest& request) {
 Fit fit_with_progress(const FitRequest& request, const TrainingSet& set) {
   FitOptions options = request.options;
   options.weights = set.weights;
+  Matrix start;
   if (!request.start.empty()) {
-    options.start = work_on(request.start, request.run, [&] {
+    start = work_on(request.start, request.run, [&] {
       const data::Rows centers = io::read_centers(request.start, set.schema);
       return data::to_matrix(data::to_scaled_units(set.schema, centers).view);
     });
-    if (!request.k_given) options.k = static_cast<std::int64_t>(options.start->rows);
+    options.start = start.view();
+    if (!request.k_given) options.k = static_cast<std::int64_t>(start.rows);
   }
   ProgressBar bar(options);
   RunOptions run = request.run;

@@ -7,7 +7,8 @@
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
-#include <memory>
+#include <algorithm>
+#include <cstring>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -45,12 +46,26 @@ kentron::Matrix matrix_of(const Centers& centers) {
   return matrix;
 }
 
-/// An array that takes over the vector's memory.
-template <class T>
+/// An array of `Element` that takes over the vector's memory.
+template <class Element, class T>
 nb::object array_of(std::vector<T> values, std::initializer_list<std::size_t> shape) {
   auto* held = new std::vector<T>(std::move(values));
   const nb::capsule owner(held, [](void* p) noexcept { delete static_cast<std::vector<T>*>(p); });
-  return nb::ndarray<nb::numpy, T>(held->data(), shape, owner).cast();
+  return nb::ndarray<nb::numpy, Element>(held->data(), shape, owner).cast();
+}
+
+/// Float32 centers are narrowed in place, since fresh memory would take longer than the copy.
+nb::object array_of(kentron::Matrix centers, kentron::ElementType type) {
+  const std::initializer_list<std::size_t> shape{centers.rows, centers.columns};
+  if (type == kentron::ElementType::float64)
+    return array_of<double>(std::move(centers.values), shape);
+  auto* bytes = reinterpret_cast<std::byte*>(centers.values.data());
+  std::vector<float> row(centers.columns);
+  for (std::size_t j = 0; j < centers.rows; ++j) {
+    std::ranges::copy(centers.row(j), row.begin());
+    std::memcpy(bytes + j * row.size() * sizeof(float), row.data(), row.size() * sizeof(float));
+  }
+  return array_of<float>(std::move(centers.values), shape);
 }
 
 kentron::RunOptions run_options(int threads, std::string_view device) {
@@ -67,19 +82,18 @@ auto without_gil(const Work& work) {
 }
 
 nb::tuple fit(const Rows& rows, const Weights& weights, std::int64_t k, std::string_view metric,
-              std::string_view init, const std::optional<Centers>& start, std::int64_t restarts,
+              std::string_view init, const std::optional<Rows>& start, std::int64_t restarts,
               std::int64_t max_iter, double tol, std::uint64_t seed, int threads,
               std::string_view device, const nb::object& on_iteration) {
-  const kentron::FitOptions options{
-      .k = k,
-      .metric = kentron::parse_metric(metric),
-      .init = kentron::parse_init(init),
-      .start = start ? std::optional(matrix_of(*start)) : std::nullopt,
-      .restarts = restarts,
-      .max_iter = max_iter,
-      .tol = tol,
-      .seed = seed,
-      .weights = span_of(weights)};
+  const kentron::FitOptions options{.k = k,
+                                    .metric = kentron::parse_metric(metric),
+                                    .init = kentron::parse_init(init),
+                                    .start = start ? std::optional(view_of(*start)) : std::nullopt,
+                                    .restarts = restarts,
+                                    .max_iter = max_iter,
+                                    .tol = tol,
+                                    .seed = seed,
+                                    .weights = span_of(weights)};
   kentron::RunOptions run = run_options(threads, device);
   if (!on_iteration.is_none()) {
     run.on_progress = [&](const kentron::Progress& progress) {
@@ -90,12 +104,8 @@ nb::tuple fit(const Rows& rows, const Weights& weights, std::int64_t k, std::str
   }
   const kentron::MatrixView view = view_of(rows);
   kentron::Fit result = without_gil([&] { return kentron::fit(view, options, run); });
-  std::vector<double>& values = result.model.centers.values;
-  const std::initializer_list<std::size_t> shape{result.model.centers.rows, view.columns};
-  const nb::object centers = view.type == kentron::ElementType::float32
-                                 ? array_of(std::vector<float>(values.begin(), values.end()), shape)
-                                 : array_of(std::move(values), shape);
-  return nb::make_tuple(centers, array_of(std::move(result.labels), {view.rows}), result.error,
+  return nb::make_tuple(array_of(std::move(result.model.centers), view.type),
+                        array_of<std::int32_t>(std::move(result.labels), {view.rows}), result.error,
                         result.iterations, result.warnings);
 }
 
@@ -104,7 +114,8 @@ nb::object predict(const Rows& rows, const Centers& centers, std::string_view me
   const kentron::Model model{matrix_of(centers), kentron::parse_metric(metric)};
   const kentron::RunOptions run = run_options(threads, device);
   const kentron::MatrixView view = view_of(rows);
-  return array_of(without_gil([&] { return kentron::predict(model, view, run); }), {view.rows});
+  return array_of<std::int32_t>(without_gil([&] { return kentron::predict(model, view, run); }),
+                                {view.rows});
 }
 
 double error(const Rows& rows, const Weights& weights, const Centers& centers,

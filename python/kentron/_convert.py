@@ -17,6 +17,12 @@ def on_gpu(data: Any) -> bool:
     return hasattr(data, "__dlpack_device__") and data.__dlpack_device__()[0] in _DLPACK_CUDA
 
 
+def on_host(data: Any) -> Any:
+    if type(data) is np.ndarray or not on_gpu(data):
+        return data
+    return data.detach().cpu() if hasattr(data, "detach") else data.get()
+
+
 def as_rows(data: Any) -> Any:
     """A contiguous float matrix: `data` itself where it is one."""
     if type(data) is np.ndarray and data.ndim == 2 and data.dtype in _FLOATS and data.size:
@@ -34,9 +40,7 @@ def as_rows(data: Any) -> Any:
 
 
 def as_doubles(data: Any, name: str, ndim: int) -> NDArray[np.float64]:
-    if type(data) is not np.ndarray and on_gpu(data):
-        data = np.from_dlpack(data, device="cpu")
-    values: NDArray[np.float64] = np.asarray(data, np.float64, order="C")
+    values: NDArray[np.float64] = np.asarray(on_host(data), np.float64, order="C")
     if values.ndim != ndim:
         raise ValueError(f"{name} must be a {ndim}D array, not one of shape {values.shape}")
     return values if values.flags.aligned else values.copy()

@@ -12,7 +12,7 @@ def fit(
     k: int,
     metric: str,
     init: str,
-    start: NDArray[np.float64] | None,
+    start: Any,
     restarts: int,
     max_iter: int,
     tol: float,

@@ -12,7 +12,15 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from kentron import _core
-from kentron._convert import as_doubles, as_float, as_integer, as_rows, as_seed, as_weights
+from kentron._convert import (
+    as_doubles,
+    as_float,
+    as_integer,
+    as_rows,
+    as_seed,
+    as_weights,
+    on_host,
+)
 
 _RANDOM_RESTARTS = 10
 
@@ -95,7 +103,7 @@ class KMeans(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         elif callable(self.init):
             raise ValueError("init cannot be a function; pass the centers that it returns")
         else:
-            init, start, seed = "k-means++", as_doubles(self.init, "init", 2), 0
+            init, start, seed = "k-means++", as_rows(on_host(self.init)), 0
         automatic = _RANDOM_RESTARTS if init == "random" else 1
         centers, labels, error, iterations, notes = _core.fit(
             rows,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdlib>
 #include <memory>
@@ -58,6 +59,13 @@ std::vector<T> large_vector(std::size_t size) {
   return values;
 }
 
+inline Matrix large_matrix(std::size_t rows, std::size_t columns) {
+  Matrix matrix(0, columns);
+  matrix.values = large_vector<double>(rows * columns);
+  matrix.rows = rows;
+  return matrix;
+}
+
 /// Rows of either element type, with their memory.
 class OwnedRows {
  public:
@@ -83,6 +91,14 @@ template <class Work>
 [[gnu::always_inline]] inline decltype(auto) with_values(const MatrixView& rows, const Work& work) {
   return rows.type == ElementType::float32 ? work(static_cast<const float*>(rows.data))
                                            : work(static_cast<const double*>(rows.data));
+}
+
+inline Matrix widened(const MatrixView& rows) {
+  Matrix matrix = large_matrix(rows.rows, rows.columns);
+  with_values(rows, [&](const auto* values) {
+    std::copy_n(values, matrix.values.size(), matrix.values.begin());
+  });
+  return matrix;
 }
 
 /// Appends one row of `rows` to `matrix`.

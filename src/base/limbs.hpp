@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <cstddef>
+#include <type_traits>
 
 #include "base/magnitudes.hpp"
 #include "base/portable.hpp"
@@ -37,6 +38,17 @@ struct Limbs {
 
   static Limbs for_values(const Magnitudes& values, std::size_t terms) {
     return for_products(values, {1, 1}, terms);
+  }
+
+  /// Calls `work` with the count as a constant, or with 0 if it is a rare one.
+  template <class Work>
+  [[gnu::always_inline]] void with_known_count(const Work& work) const {
+    if (count == 1) return work(std::integral_constant<int, 1>());
+    if (count == 2) return work(std::integral_constant<int, 2>());
+    if (count == 3) return work(std::integral_constant<int, 3>());
+    if (count == 4) return work(std::integral_constant<int, 4>());
+    if (count == 5) return work(std::integral_constant<int, 5>());
+    work(std::integral_constant<int, 0>());
   }
 
   /// Calls `take(limb, piece)` for each limb. The pieces add up to `term`.

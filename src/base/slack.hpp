@@ -38,6 +38,13 @@ class Slack {
                                   0x1p-19)),
         floor_(static_cast<float>(errors.floor)) {}
 
+  /// The same, for a row and centers whose coarseness was measured, with a mean of `coarse`.
+  [[nodiscard]] KENTRON_PORTABLE Slack with_coarse(float coarse) const {
+    Slack measured = *this;
+    measured.per_length_ = 2.02F * coarse;
+    return measured;
+  }
+
   /// No center with this score or more is nearer to a row of squared length `norm`.
   [[nodiscard]] KENTRON_PORTABLE float lower(float score, float norm) const {
     return root(score - per_norm_ * norm) * (1 - ratio_) - blur(norm);

@@ -26,8 +26,8 @@ Chunks::Chunks(Context& context, const Gpu& gpu, const ShardInput& input, std::s
       spherical_(input.metric == Metric::cosine),
       chunk_rows_(rows_.rows) {
   const std::size_t copy_bytes = on_host_ || spherical_ ? rows_.row_bytes() : 0;
-  const std::size_t row_bytes =
-      copy_bytes + 2 * HalfRows::width(rows_.columns) + 4 + scratch_per_row;
+  const std::size_t row_bytes = copy_bytes + 2 * HalfRows::width(rows_.columns) +
+                                sizeof(NormTerms) + sizeof(Measures) + scratch_per_row;
   if (rows_.rows > std::min(bytes / row_bytes, kMostChunkRows)) {
     chunk_rows_ = std::min(bytes, kStreamedBytes * 2) / (row_bytes + copy_bytes);
     if (chunk_rows_ < kLeastChunkRows) check(cudaErrorMemoryAllocation);

@@ -37,7 +37,7 @@ struct Team {
   __device__ double operator()(std::size_t terms, const Term& term) const {
     const auto whole = static_cast<unsigned>(terms - terms % kSumLanes);
     double sum = 0;
-#pragma unroll 4
+#pragma unroll 8
     for (unsigned j = lane(); j < whole; j += kSumLanes) sum += term(j);
     sum = fold(sum);
     for (unsigned j = whole; j < terms; ++j) sum += term(j);
@@ -45,16 +45,42 @@ struct Team {
   }
 };
 
-/// A place in a list for each thread that `wants` one, at one global atomic for the whole block.
-/// All of the block's threads call it.
-__device__ inline unsigned claim(bool wants, unsigned* length) {
-  __shared__ unsigned next;
-  const int wanted = __syncthreads_count(wants);
-  if (wanted == 0) return 0;
-  if (threadIdx.x == 0) next = atomicAdd(length, wanted);
-  __syncthreads();
-  return wants ? atomicAdd(&next, 1) : 0;
-}
+/// Gathers a block's additions to a list in shared memory, since atomics on the list's length take
+/// turns. All of the block's threads call `open` and `close`. A list has `length` and `write`.
+template <class Entry>
+class Batch {
+ public:
+  __device__ void open() {
+    if (threadIdx.x == 0) count_ = 0;
+    __syncthreads();
+  }
+
+  template <class List>
+  __device__ void add(const List& list, const Entry& entry) {
+    const unsigned place = atomicAdd(&count_, 1);
+    if (place < kRoom) {
+      entries_[place] = entry;
+    } else {
+      list.write(atomicAdd(list.length, 1), entry);
+    }
+  }
+
+  template <class List>
+  __device__ void close(const List& list) {
+    __syncthreads();
+    const unsigned count = min(count_, kRoom);
+    if (threadIdx.x == 0 && count > 0) first_ = atomicAdd(list.length, count);
+    __syncthreads();
+    for (unsigned i = threadIdx.x; i < count; i += blockDim.x) list.write(first_ + i, entries_[i]);
+  }
+
+ private:
+  static constexpr unsigned kRoom = 1024;
+
+  unsigned count_;
+  unsigned first_;
+  Entry entries_[kRoom];
+};
 
 /// Launches a kernel that strides over work for `threads` threads.
 template <class... Parameters, class... Arguments>

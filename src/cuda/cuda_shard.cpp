@@ -13,7 +13,7 @@ namespace kentron {
 namespace cuda {
 namespace {
 
-constexpr std::size_t kSampleRows = 512;
+constexpr std::size_t kSampleRows = 128;
 
 class CudaShard final : public Shard {
  public:
@@ -24,6 +24,13 @@ class CudaShard final : public Shard {
   }
 
   Survey survey() override {
+    // Getting the host memory of large results takes as long as several passes.
+    const auto when = [](std::size_t size) {
+      return size > (1 << 16) ? std::launch::async : std::launch::deferred;
+    };
+    host_labels_ = std::async(when(input_.rows.rows), large_vector<std::int32_t>, input_.rows.rows);
+    const std::size_t k = input_.revisited ? std::min(input_.clusters, input_.rows.rows) : 0;
+    host_centers_ = std::async(when(k * input_.rows.columns), large_matrix, k, input_.rows.columns);
     Survey survey = survey_shape(context_, input_.rows, input_.weights);
     chunks_.emplace(context_, gpu_, input_, chunk_budget(),
                     Search::kBytesPerRow + Tallies::kBytesPerRow + kRankingBytesPerRow);
@@ -39,27 +46,30 @@ class CudaShard final : public Shard {
   void enter(const Space& space) override {
     const std::size_t count = input_.rows.rows;
     space_ = &space;
-    // Clearing the memory of many labels takes as long as several passes.
-    host_labels_ = std::async(count > (1 << 18) ? std::launch::async : std::launch::deferred,
-                              large_vector<std::int32_t>, count);
     frame_.emplace(gpu_, fetch(spread_indices(count, kSampleRows)).view(),
                    space.survey().values.largest);
     search_.emplace(gpu_, *frame_, chunks_->chunk_rows());
     labels_ = Array<std::int32_t>(gpu_, count);
-    scores_ = Array<float>(gpu_, count);
+    standings_ = Array<Standing>(gpu_, count);
     if (input_.weights.empty()) return;
     weights_ = Array<double>(gpu_, count);
     gpu_.wait();
     upload(context_, weights_.data(), input_.weights.data(), input_.weights.size_bytes());
   }
 
-  void place(const Matrix& centers) override {
+  void place(const MatrixView& centers) override {
     if (tallies_ && centers_->all().count != centers.rows) tallies_.reset();
-    if (tallies_) tallies_->changed().fill(1);
+    moved_share_ = 1;
     centers_.emplace(context_, gpu_, *frame_, centers);
   }
 
-  Matrix centers() override { return centers_->read(); }
+  Matrix centers() override {
+    const std::size_t k = centers_->all().count;
+    Matrix centers = host_centers_.valid() ? host_centers_.get() : Matrix();
+    if (centers.rows != k) centers = large_matrix(k, input_.rows.columns);
+    centers_->read(centers);
+    return centers;
+  }
 
   void label() override {
     tallies_.reset();
@@ -70,17 +80,18 @@ class CudaShard final : public Shard {
     const bool afresh = !tallies_;
     if (afresh)
       tallies_.emplace(gpu_, space_->layout(), centers_->all().count, chunks_->chunk_rows());
-    std::size_t moved = afresh ? input_.rows.rows : 0;
     search(!afresh, [&](const Chunk& chunk) {
-      if (afresh) return tallies_->add(chunk.rows, weights(chunk), labels(chunk));
-      moved += tallies_->finish_moves(chunk.rows, weights(chunk));
+      afresh ? tallies_->add(chunk.rows, weights(chunk), labels(chunk))
+             : tallies_->finish_moves(chunk.rows, weights(chunk), moved_share_);
     });
-    return tallies_->summary(moved);
+    Pass pass = centers_->propose(*space_, tallies_->view());
+    moved_share_ = static_cast<double>(pass.moved) / static_cast<double>(input_.rows.rows + 1);
+    return pass;
   }
 
-  std::vector<double> recenter() override { return centers_->recenter(*space_, *tallies_); }
+  std::vector<double> recenter() override { return centers_->accept(); }
 
-  std::vector<double> tallies() override { return tallies_->sums().read(); }
+  std::vector<double> tallies() override { return tallies_->read(); }
 
   ExactTotal error() override {
     ExactTotal total;
@@ -133,7 +144,7 @@ class CudaShard final : public Shard {
   [[nodiscard]] std::size_t chunk_budget() const {
     const std::size_t limit = context_.options().device_memory;
     const std::size_t bytes = limit == 0 ? gpu_.free_bytes() : std::min(limit, gpu_.free_bytes());
-    const std::size_t kept = input_.rows.rows * (input_.weights.empty() ? 8 : 16) + bytes / 8 +
+    const std::size_t kept = input_.rows.rows * (input_.weights.empty() ? 12 : 20) + bytes / 8 +
                              input_.clusters * input_.rows.columns * Centers::kBytesPerValue;
     return bytes - std::min(bytes, kept);
   }
@@ -153,8 +164,8 @@ class CudaShard final : public Shard {
 
   void search(bool lists_moves, const Chunks::Work& finish) {
     const auto start = [&](const Chunk& chunk) {
-      search_->run(chunk, *centers_, labels(chunk), scores_.data() + chunk.first,
-                   lists_moves ? tallies_->start_moves() : Moves());
+      search_->run(chunk, *centers_, labels(chunk), standings_.data() + chunk.first,
+                   lists_moves ? tallies_->moves() : Moves());
     };
     chunks_->for_each(&*frame_, start, finish);
     centers_->mark_seen();
@@ -181,10 +192,13 @@ class CudaShard final : public Shard {
   std::optional<Centers> centers_;
   /// Absent while the labels are not the tallied ones.
   std::optional<Tallies> tallies_;
+  /// Of the rows, in the last pass.
+  double moved_share_ = 1;
   Array<std::int32_t> labels_;
-  Array<float> scores_;
+  Array<Standing> standings_;
   Array<double> weights_;
   std::future<Labels> host_labels_;
+  std::future<Matrix> host_centers_;
 };
 
 }  // namespace

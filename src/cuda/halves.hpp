@@ -11,10 +11,24 @@
 
 namespace kentron::cuda {
 
-/// Rows of `width` float16 values, and the squared length of each.
+/// Eight bfloat16 values, through which the tensor cores add the norms. A row has a quarter of its
+/// norm in three pieces and then three ones; a center has the ones first. They are read twice, so
+/// their dot product is half the sum of the norms.
+struct alignas(16) NormTerms {
+  std::uint16_t values[8];
+};
+
+/// How long a packed row is, squared, and how far from the true row for its length.
+struct alignas(8) Measures {
+  float norm;
+  float coarse;
+};
+
+/// Rows of `width` float16 values.
 struct Halves {
   std::uint16_t* values = nullptr;
-  float* norms = nullptr;
+  NormTerms* terms = nullptr;
+  Measures* measures = nullptr;
   unsigned width = 0;
 };
 
@@ -23,17 +37,30 @@ class HalfRows {
  public:
   HalfRows() = default;
   HalfRows(const Gpu& gpu, std::size_t rows, std::size_t columns)
-      : values_(gpu, rows * width(columns)), norms_(gpu, rows), width_(width(columns)) {}
+      : values_(gpu, rows * width(columns)),
+        terms_(gpu, rows),
+        measures_(gpu, rows),
+        width_(width(columns)) {}
 
   /// The tensor cores take 16 columns at a step, and a stage of the sweep holds up to 64.
   static unsigned width(std::size_t columns);
 
-  [[nodiscard]] Halves view() const { return {values_.data(), norms_.data(), width_}; }
+  [[nodiscard]] Halves view() const {
+    return {values_.data(), terms_.data(), measures_.data(), width_};
+  }
 
  private:
   Array<std::uint16_t> values_;
-  Array<float> norms_;
+  Array<NormTerms> terms_;
+  Array<Measures> measures_;
   unsigned width_ = 0;
+};
+
+/// Rounding is mostly far finer than at its worst, so it is measured as the rows are packed.
+struct MeasuredSlack {
+  Slack slack;
+  /// The greatest `coarse` of any center so far, on the device.
+  const float* center_coarse = nullptr;
 };
 
 /// A value x is packed as `x * scale - origin`, clamped to the range of float16.
@@ -51,15 +78,21 @@ class HalfFrame {
   HalfFrame(const Gpu& gpu, const MatrixView& sample, double largest);
 
   [[nodiscard]] double scale() const { return scale_; }
-  [[nodiscard]] const Slack& slack() const { return slack_; }
+  [[nodiscard]] MeasuredSlack slack() const { return {slack_, center_coarse_.data()}; }
 
-  /// Packs rows that lie on the device: those that `only` marks, if it is not null.
-  void pack(const MatrixView& rows, const Halves& halves, const std::uint8_t* only = nullptr) const;
+  /// The rows lie on the device.
+  void pack(const MatrixView& rows, const Halves& halves) const;
+  /// Packs the centers that `only` marks; or, if it is null, all and an infinitely far one after
+  /// them.
+  void pack_centers(const MatrixView& centers, const Halves& halves,
+                    const std::uint8_t* only) const;
 
  private:
   const Gpu& gpu_;
   double scale_ = 1;
   Array<double> origin_;
+  Array<float> center_coarse_{gpu_, 1};
+  float floor_ = 0;
   Slack slack_;
 };
 

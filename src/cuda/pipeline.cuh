@@ -3,148 +3,132 @@
 // The kernel of all sweeps. One warpgroup gathers listed rows and centers into a ring of stages;
 // two more multiply them, and hand the scores to a reader while they are still in registers.
 
+#include "cuda/ring.cuh"
 #include "cuda/sweep.hpp"
-#include "cuda/tensor_core.cuh"
 
 namespace kentron::cuda {
 
-constexpr unsigned kReaderThreads = 256;
-constexpr unsigned kLoaderThreads = 128;
 constexpr unsigned kSweepThreads = kReaderThreads + kLoaderThreads;
 
-/// A thread's place in the ring. Each stage has one barrier for "filled" and one for "read".
-class Ring {
- public:
-  __device__ Ring(unsigned stages, unsigned barriers) : stages_(stages), barriers_(barriers) {}
+/// A block's share of a sweep: every `gridDim.x`-th tile of rows, against one span of centers.
+struct Task {
+  unsigned rows;
+  unsigned first_center;
+  unsigned end_center;
+  /// How many stages a tile's columns take.
+  unsigned slices;
 
-  __device__ void initialize() const {
-    for (unsigned i = 0; i < Tile::kStages; ++i) {
-      asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(barriers_ + 16 * i),
-                   "n"(kLoaderThreads));
-      asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(barriers_ + 16 * i + 8),
-                   "n"(kReaderThreads / kWarp));
+  __device__ Task(const Sweep& sweep, unsigned span)
+      : rows(sweep.row_list.size()),
+        first_center(blockIdx.y * span),
+        end_center(min(first_center + span, sweep.center_list.count)),
+        slices((sweep.rows.width + Tile::kColumns - 1) / Tile::kColumns) {}
+
+  template <class Work>
+  __device__ __forceinline__ void for_each_row_tile(const Work& work) const {
+    for (unsigned row = blockIdx.x * Tile::kRows; row < rows; row += gridDim.x * Tile::kRows)
+      work(row);
+  }
+};
+
+/// What one loading thread copies of a tile of `kLines` rows or centers.
+template <unsigned kLines>
+class TilePart {
+ public:
+  template <class IndexAt>
+  __device__ __forceinline__ void choose(const IndexAt& index_at) {
+#pragma unroll
+    for (unsigned i = 0; i < kPieces; ++i) lines_[i] = index_at(thread() / 8 + i * kLinesAtOnce);
+#pragma unroll
+    for (unsigned i = 0; i < kNorms; ++i) norms_[i] = index_at(thread() + i * kLoaderThreads);
+  }
+
+  /// Lines from `count` on are zeros: all blocks reading one filler would queue at its cache line.
+  template <unsigned kSteps>
+  __device__ __forceinline__ void copy_values(unsigned to, const Halves& from, unsigned column,
+                                              unsigned count) const {
+    const unsigned piece = thread() % 8;
+    if (piece >= 2 * kSteps) return;
+#pragma unroll
+    for (unsigned i = 0; i < kPieces; ++i) {
+      copy_piece(to + Tile::piece_at(thread() / 8, piece) + i * kLinesAtOnce * Tile::kLineBytes,
+                 from.values + column + 8 * piece, lines_[i], 2 * from.width,
+                 thread() / 8 + i * kLinesAtOnce < count ? 16 : 0);
     }
   }
 
-  [[nodiscard]] __device__ unsigned turn() const { return turn_; }
-  [[nodiscard]] __device__ unsigned stage() const {
-    return stages_ + turn_ % Tile::kStages * Tile::kStageBytes;
-  }
-  __device__ void advance() { ++turn_; }
-
-  __device__ void wait_until_filled() const { wait(filled(turn_), turn_ / Tile::kStages % 2); }
-  __device__ void wait_until_read() const {
-    wait(filled(turn_) + 8, 1 - turn_ / Tile::kStages % 2);
-  }
-
-  /// Takes effect when this thread's copies have landed.
-  __device__ void mark_filled() const {
-    asm volatile("cp.async.mbarrier.arrive.noinc.shared.b64 [%0];" ::"r"(filled(turn_)) : "memory");
-  }
-  __device__ void mark_read(unsigned turn) const {
-    __syncwarp();
-    if (threadIdx.x % kWarp != 0) return;
-    asm volatile(
-        "{ .reg .b64 state; mbarrier.arrive.shared.b64 state, [%0]; }" ::"r"(filled(turn) + 8)
-        : "memory");
+  __device__ __forceinline__ void copy_norms(unsigned to, const Halves& from) const {
+#pragma unroll
+    for (unsigned i = 0; i < kNorms; ++i) {
+      copy_piece(to + (thread() + i * kLoaderThreads) * sizeof(NormTerms), from.terms, norms_[i],
+                 sizeof(NormTerms), 16);
+    }
   }
 
  private:
-  [[nodiscard]] __device__ unsigned filled(unsigned turn) const {
-    return barriers_ + turn % Tile::kStages * 16;
-  }
+  static constexpr unsigned kLinesAtOnce = kLoaderThreads / 8;
+  static constexpr unsigned kPieces = kLines / kLinesAtOnce;
+  static constexpr unsigned kNorms = kLines / kLoaderThreads;
 
-  __device__ static void wait(unsigned barrier, unsigned parity) {
+  __device__ static unsigned thread() { return threadIdx.x - kReaderThreads; }
+
+  __device__ static void copy_piece(unsigned to, const void* first, unsigned line,
+                                    unsigned line_bytes, unsigned read) {
     asm volatile(
-        "{ .reg .pred done; again:"
-#if __CUDA_ARCH__ >= 900
-        "mbarrier.try_wait.parity.shared.b64 done, [%0], %1;"
-#else
-        "mbarrier.test_wait.parity.shared.b64 done, [%0], %1;"
-#endif
-        "@!done bra again; }" ::"r"(barrier),
-        "r"(parity)
+        "{ .reg .u64 from; mad.wide.u32 from, %2, %3, %1; cp.async.cg.shared.global [%0], [from], "
+        "16, %4; }" ::"r"(to),
+        "l"(first), "r"(line), "r"(line_bytes), "r"(read)
         : "memory");
   }
 
-  unsigned stages_;
-  unsigned barriers_;
-  unsigned turn_ = 0;
+  unsigned lines_[kPieces];
+  unsigned norms_[kNorms];
 };
 
-/// Calls `work(first_row, first_center, end_center)` for this block's share: each time one tile of
-/// rows against up to `span` centers.
-template <class Work>
-__device__ __forceinline__ void for_each_item(const Sweep& sweep, unsigned rows, unsigned span,
-                                              const Work& work) {
-  const unsigned spans = (sweep.center_count + span - 1) / span;
-  const unsigned items = (rows + Tile::kRows - 1) / Tile::kRows * spans;
-  for (unsigned item = blockIdx.x; item < items; item += gridDim.x) {
-    const unsigned first = item % spans * span;
-    work(item / spans * Tile::kRows, first, min(first + span, sweep.center_count));
-  }
+/// The ring holds too few bytes of short rows to hide the wait for device memory, so the cache is
+/// asked for them this many tiles ahead.
+constexpr unsigned kTilesAhead = 2;
+
+__device__ __forceinline__ void prefetch_rows(const Sweep& sweep, unsigned first_row,
+                                              const Task& task) {
+  const std::size_t row = first_row + threadIdx.x - kReaderThreads;
+  if (sweep.row_list.rows != nullptr || task.slices > 2 || row >= task.rows) return;
+  const auto prefetch = [](const void* line) {
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(line));
+  };
+  prefetch(sweep.rows.terms + row);
+  prefetch(sweep.rows.values + row * sweep.rows.width);
+  prefetch(sweep.rows.values + (row + 1) * sweep.rows.width - 1);
 }
 
 template <unsigned kSteps>
-__device__ __forceinline__ void load_stages(const Sweep& sweep, unsigned rows, unsigned span,
-                                            Ring ring) {
-  constexpr unsigned kLinesAtOnce = kLoaderThreads / 8;
-  const unsigned thread = threadIdx.x - kReaderThreads;
-  const unsigned piece = thread % 8;
-  const unsigned width = sweep.rows.width;
-  const unsigned slices = (width + Tile::kColumns - 1) / Tile::kColumns;
-  const auto copy = [&](unsigned to, const Halves& from, const auto& lines, unsigned column) {
-    if (piece >= 2 * kSteps) return;
-#pragma unroll
-    for (unsigned i = 0; i < sizeof lines / sizeof lines[0]; ++i) {
-      asm volatile(
-          "cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(to + Tile::piece_at(thread / 8, piece) +
-                                                            i * kLinesAtOnce * Tile::kLineBytes),
-          "l"(from.values + std::size_t{lines[i]} * width + column + 8 * piece)
-          : "memory");
-    }
-  };
+__device__ __forceinline__ void load_stages(const Sweep& sweep, const Task& task, Ring ring) {
   // Where the ring comes round to the same data, a stage still holds it.
-  const unsigned turns_each = (sweep.center_count + Tile::kCenters - 1) / Tile::kCenters * slices;
-  const bool rows_recur = Tile::kStages % slices == 0;
-  const bool centers_recur = span >= sweep.center_count && Tile::kStages % turns_each == 0;
-
-  for_each_item(sweep, rows, span, [&](unsigned first_row, unsigned first_center, unsigned end) {
+  const unsigned tiles =
+      (task.end_center - task.first_center + Tile::kCenters - 1) / Tile::kCenters;
+  const bool rows_recur = Tile::kStages % task.slices == 0;
+  const bool centers_recur = Tile::kStages % (tiles * task.slices) == 0;
+  TilePart<Tile::kRows> rows;
+  TilePart<Tile::kCenters> centers;
+  task.for_each_row_tile([&](unsigned first_row) {
     const unsigned first_turn = ring.turn();
-    unsigned row[Tile::kRows / kLinesAtOnce];
-#pragma unroll
-    for (unsigned i = 0; i < Tile::kRows / kLinesAtOnce; ++i) {
-      row[i] = sweep.row_list[min(first_row + thread / 8 + i * kLinesAtOnce, rows - 1)];
-    }
-    for (unsigned tile = first_center; tile < end; tile += Tile::kCenters) {
-      const bool has_centers = centers_recur && ring.turn() >= Tile::kStages;
-      const std::int32_t* list = sweep.center_list + tile;
-      unsigned center[Tile::kCenters / kLinesAtOnce];
-      unsigned norm_of[Tile::kCenters / kLoaderThreads];
-      if (!has_centers) {
-#pragma unroll
-        for (unsigned i = 0; i < Tile::kCenters / kLinesAtOnce; ++i) {
-          center[i] = __ldg(list + thread / 8 + i * kLinesAtOnce);
-        }
-#pragma unroll
-        for (unsigned i = 0; i < Tile::kCenters / kLoaderThreads; ++i) {
-          norm_of[i] = __ldg(list + thread + i * kLoaderThreads);
-        }
-      }
-      for (unsigned column = 0; column < width; column += Tile::kColumns, ring.advance()) {
+    rows.choose([&](unsigned i) { return sweep.row_list[min(first_row + i, task.rows - 1)]; });
+    prefetch_rows(sweep, first_row + kTilesAhead * gridDim.x * Tile::kRows, task);
+    for (unsigned tile = task.first_center; tile < task.end_center; tile += Tile::kCenters) {
+      const bool new_rows = !rows_recur || ring.turn() - first_turn < Tile::kStages;
+      const bool new_centers = !centers_recur || ring.turn() < Tile::kStages;
+      if (new_centers) centers.choose([&](unsigned i) { return sweep.center_list[tile + i]; });
+      for (unsigned slice = 0; slice < task.slices; ++slice, ring.advance()) {
+        const unsigned stage = ring.stage();
+        const unsigned column = slice * Tile::kColumns;
         ring.wait_until_read();
-        if (!rows_recur || ring.turn() - first_turn < Tile::kStages) {
-          copy(ring.stage(), sweep.rows, row, column);
-        }
-        if (!has_centers) copy(ring.stage() + Tile::kCentersAt, sweep.centers, center, column);
-        if (!has_centers && column + Tile::kColumns >= width) {
-#pragma unroll
-          for (unsigned i = 0; i < Tile::kCenters / kLoaderThreads; ++i) {
-            asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(
-                             ring.stage() + Tile::kNormsAt + 4 * (thread + i * kLoaderThreads)),
-                         "l"(sweep.centers.norms + norm_of[i])
-                         : "memory");
-          }
+        if (new_rows) rows.copy_values<kSteps>(stage, sweep.rows, column, task.rows - first_row);
+        if (new_centers)
+          centers.copy_values<kSteps>(stage + Tile::kCentersAt, sweep.centers, column,
+                                      task.end_center - tile);
+        if (slice + 1 == task.slices) {
+          if (new_rows) rows.copy_norms(stage + Tile::kRowNormsAt, sweep.rows);
+          if (new_centers) centers.copy_norms(stage + Tile::kCenterNormsAt, sweep.centers);
         }
         ring.mark_filled();
       }
@@ -153,70 +137,100 @@ __device__ __forceinline__ void load_stages(const Sweep& sweep, unsigned rows, u
   asm volatile("cp.async.wait_all;" ::: "memory");
 }
 
-/// A thread's scores for one of its two rows and 8 of 32 centers.
+/// A thread's scores for one of its two rows and 8 of 32 centers. As on the CPU they are compared
+/// as integers, here because Hopper finds the least of three in one step.
 struct Line {
   static constexpr unsigned kScores = 8;
   static constexpr unsigned kCenters = 32;
 
-  float score[kScores];
+  int score[kScores];
 
-  /// How far the center of score `i` lies from that of score 0 in the list.
-  __device__ static unsigned offset(unsigned i) { return i / 2 * 8 + i % 2; }
+  /// Which of the line's centers score `i` belongs to.
+  __device__ static unsigned center(unsigned i) { return i / 2 * 8 + threadIdx.x % 4 * 2 + i % 2; }
 
-  [[nodiscard]] __device__ float least() const {
-    return fminf(fminf(fminf(score[0], score[1]), fminf(score[2], score[3])),
-                 fminf(fminf(score[4], score[5]), fminf(score[6], score[7])));
+  [[nodiscard]] __device__ int least() const {
+    return __vimin3_s32(__vimin3_s32(score[0], score[1], score[2]),
+                        __vimin3_s32(score[3], score[4], score[5]), min(score[6], score[7]));
   }
 };
 
-/// For each of its rows, a thread makes `Reader(output, sweep, rows, place)`, calls its
-/// `take(line, first_center)` for each line, and then its `finish()`.
+/// Left alone, the two reading warpgroups multiply at the same time and then read their scores at
+/// the same time. Taking turns, one reads while the other multiplies.
+class Turns {
+ public:
+  /// A turn lasts a whole tile, so the ring has to hold two.
+  __device__ explicit Turns(unsigned slices) : used_(kHopper && 2 * slices <= Tile::kStages) {
+    if (own_ == 1) give();
+  }
+  __device__ void take() const {
+    if (used_) asm volatile("bar.sync %0, %1;" ::"r"(1 + own_), "n"(kReaderThreads));
+  }
+  __device__ void give() const {
+    if (used_) asm volatile("bar.arrive %0, %1;" ::"r"(2 - own_), "n"(kReaderThreads));
+  }
+
+ private:
+  bool used_;
+  unsigned own_ = threadIdx.x / kWarpgroup;
+};
+
+template <class Reader>
+__device__ __forceinline__ void read_scores(const Products& products, unsigned tile, unsigned end,
+                                            Reader (&readers)[2]) {
+#pragma unroll
+  for (unsigned at = 0; at < Tile::kCenters; at += 2 * Line::kCenters) {
+    if (at > 0 && at <= Tile::kCenters / 2 && tile + at >= end) break;
+#pragma unroll
+    for (unsigned h = 0; h < 2; ++h) {
+      Line lines[2];
+#pragma unroll
+      for (unsigned i = 0; i < 2 * Line::kScores; ++i) {
+        lines[i / Line::kScores].score[i % Line::kScores] =
+            __float_as_int(products.of[4 * (at / 8 + i / 2) + 2 * h + i % 2]);
+      }
+      readers[h].take(lines[0], lines[1], tile, at / Line::kCenters);
+    }
+  }
+}
+
+/// A thread has a `Reader` for each of its two rows. For each tile of rows it calls `start`; for
+/// each tile of centers `take`, on two lines at a time, and `end_tile`; and last `finish`.
 template <unsigned kSteps, class Reader>
-__device__ __forceinline__ void read_stages(const Sweep& sweep, unsigned rows, unsigned span,
-                                            Ring ring, const typename Reader::Output& output) {
-  const unsigned lane = threadIdx.x % kWarp;
+__device__ __forceinline__ void read_stages(const Sweep& sweep, const Task& task, Ring ring,
+                                            const typename Reader::Output& output) {
+  const Turns turns(task.slices);
   Products products{};
-  for_each_item(sweep, rows, span, [&](unsigned first_row, unsigned first_center, unsigned end) {
-    const unsigned place = first_row + threadIdx.x / kWarp * 16 + lane / 4;
-    Reader readers[2] = {{output, sweep, rows, place}, {output, sweep, rows, place + 8}};
-    for (unsigned tile = first_center; tile < end; tile += Tile::kCenters) {
+  Reader readers[2];
+  task.for_each_row_tile([&](unsigned first_row) {
+    for (unsigned tile = task.first_center; tile < task.end_center; tile += Tile::kCenters) {
       ring.wait_until_filled();
-      products.multiply<kSteps>(ring.stage(), true);
-      for (unsigned column = Tile::kColumns; kSteps == 4 && column < sweep.rows.width;
-           column += Tile::kColumns) {
+      turns.take();
+      products.subtract_products<kSteps>(ring.stage(), true);
+#pragma unroll 1
+      for (unsigned slice = 1; kSteps == 4 && slice < task.slices; ++slice) {
         ring.advance();
         ring.wait_until_filled();
-        products.multiply<kSteps>(ring.stage(), false);
+        products.subtract_products<kSteps>(ring.stage(), false);
         products.wait<1>();
         ring.mark_read(ring.turn() - 1);
       }
-      products.wait<0>();
-      const auto* norms =
-          static_cast<const float2*>(__cvta_shared_to_generic(ring.stage() + Tile::kNormsAt)) +
-          lane % 4;
-#pragma unroll
-      for (unsigned at = 0; at < Tile::kCenters; at += Line::kCenters) {
-        if (at % (4 * Line::kCenters) == 0 && at > 0 && tile + at >= end) break;
-        Line lines[2];
-#pragma unroll
-        for (unsigned i = 0; i < Line::kScores; i += 2) {
-          const unsigned j = at / 8 + i / 2;
-          const float2 norm = norms[4 * j];
-#pragma unroll
-          for (unsigned h = 0; h < 2; ++h) {
-            lines[h].score[i] = fmaf(-2, products.of[4 * j + 2 * h], norm.x);
-            lines[h].score[i + 1] = fmaf(-2, products.of[4 * j + 2 * h + 1], norm.y);
-          }
-        }
-#pragma unroll
-        for (unsigned h = 0; h < 2; ++h) readers[h].take(lines[h], tile + at + 2 * (lane % 4));
+      products.add_norms(ring.stage());
+      turns.give();
+      // The rows before are finished while the tensor cores work.
+      if (tile == task.first_center) {
+        Reader::finish(readers, output);
+        for (unsigned h = 0; h < 2; ++h)
+          readers[h].start(output, task.rows, first_row + Products::row() + 8 * h);
       }
+      products.wait<0>();
       ring.mark_read(ring.turn());
       ring.advance();
-    }
+      read_scores(products, tile, task.end_center, readers);
 #pragma unroll
-    for (Reader& reader : readers) reader.finish();
+      for (Reader& reader : readers) reader.end_tile(output, sweep, task.rows, tile);
+    }
   });
+  Reader::finish(readers, output);
 }
 
 template <unsigned kSteps, class Reader>
@@ -228,18 +242,14 @@ __global__ void __launch_bounds__(kSweepThreads, 1)
   const Ring ring(round_up(__cvta_generic_to_shared(stages), Tile::kAlignment),
                   __cvta_generic_to_shared(barriers));
   if (threadIdx.x == 0) ring.initialize();
+  const Task task(sweep, span);
   __syncthreads();
-  const unsigned rows = sweep.row_list.size();
   if (threadIdx.x >= kReaderThreads) {
-#ifdef __CUDA_ARCH_FEAT_SM90_ALL
-    asm volatile("setmaxnreg.dec.sync.aligned.u32 120;");
-#endif
-    load_stages<kSteps>(sweep, rows, span, ring);
+    if constexpr (kHopper) asm volatile("setmaxnreg.dec.sync.aligned.u32 120;");
+    load_stages<kSteps>(sweep, task, ring);
   } else {
-#ifdef __CUDA_ARCH_FEAT_SM90_ALL
-    asm volatile("setmaxnreg.inc.sync.aligned.u32 192;");
-#endif
-    read_stages<kSteps, Reader>(sweep, rows, span, ring, output);
+    if constexpr (kHopper) asm volatile("setmaxnreg.inc.sync.aligned.u32 192;");
+    read_stages<kSteps, Reader>(sweep, task, ring, output);
   }
 }
 

@@ -1,6 +1,7 @@
 #include "cuda/search.hpp"
 
 #include <cub/block/block_reduce.cuh>
+#include <cub/warp/warp_reduce.cuh>
 
 #include "base/buffer.hpp"
 #include "cuda/common.cuh"
@@ -8,92 +9,101 @@
 namespace kentron::cuda {
 namespace {
 
-/// A list of rows that kernels add to.
-struct Appendable {
+struct Doubt {
+  std::uint32_t row;
+  /// Centers that score above it are ruled out.
+  float limit;
+};
+
+struct Doubts {
+  std::uint32_t* rows;
+  float* limits;
+  unsigned* counts;
+  unsigned* length;
+
+  __device__ void write(unsigned place, Doubt doubt) const {
+    rows[place] = doubt.row;
+    limits[place] = doubt.limit;
+    counts[place] = 0;
+  }
+};
+
+/// The rows that the filter cannot narrow down.
+struct WildRows {
   std::uint32_t* rows;
   unsigned* length;
 
-  [[nodiscard]] RowList as_list(std::size_t most) const { return {most, rows, length}; }
+  __device__ void add(std::uint32_t row) const { rows[atomicAdd(length, 1)] = row; }
 };
 
 /// Where the search writes what it finds.
 struct Findings {
   std::int32_t* labels;
-  float* scores;
+  /// Null if the centers fit in one tile, so that no sweep is partial.
+  Standing* standings;
   Moves moves;
-  Appendable doubtful;
-  Appendable wild;
-  float* limits;
-  unsigned* counts;
+  Doubts doubts;
+  WildRows wild;
 
-  [[nodiscard]] __device__ bool is_move(std::uint32_t row, std::int32_t center) const {
-    return moves.length != nullptr && labels[row] != center;
+  __device__ void record(const simd::Move& move, Standing standing,
+                         Batch<simd::Move>& batch) const {
+    if (standings != nullptr) standings[move.row] = standing;
+    if (move.to == move.from) return;
+    labels[move.row] = move.to;
+    if (moves.length != nullptr) batch.add(moves, move);
   }
 };
 
-/// Calls `work(i, i < count)` with whole blocks in step, as `claim` needs.
-template <class Work>
-__device__ void for_each_in_step(unsigned count, const Work& work) {
-  for (std::size_t i = thread_index(); i - threadIdx.x < count; i += thread_count()) {
-    work(static_cast<unsigned>(i), i < count);
-  }
-}
-
-__global__ void split_by_own_center(const std::int32_t* labels, unsigned count,
-                                    const std::uint8_t* moved, Appendable displaced,
-                                    Appendable undisturbed) {
-  for_each_in_step(count, [&](unsigned row, bool listed) {
-    const bool has_moved = listed && moved[labels[row]] != 0;
-    const unsigned one = claim(has_moved, displaced.length);
-    const unsigned other = claim(listed && !has_moved, undisturbed.length);
-    if (listed) (has_moved ? displaced.rows[one] : undisturbed.rows[other]) = row;
-  });
-}
-
-/// Labels the rows whose best two scores lie far enough apart. If `seeded`, a row's own center was
-/// not swept, and competes with its score from before.
-__global__ void judge(Sweep sweep, Nearest nearest, bool seeded, Slack slack, Findings found) {
-  for_each_in_step(sweep.row_list.size(), [&](unsigned i, bool listed) {
-    const unsigned at = listed ? i : 0;
-    const std::uint32_t row = sweep.row_list[at];
-    const float norm = sweep.rows.norms[row];
-    float best = nearest.best[at] + norm;
-    float second = nearest.second[at] + norm;
-    std::int32_t center = sweep.center_list[nearest.place[at]];
-    if (seeded) {
-      const float own = found.scores[row];
-      second = fminf(second, fmaxf(best, own));
-      center = own < best ? found.labels[row] : center;
+/// Labels the rows whose best two scores lie far enough apart. If only the centers that `moved`
+/// were swept, a row's standing speaks for all others.
+__global__ void judge(Sweep sweep, const LeastTwo* nearest, const std::uint8_t* moved,
+                      MeasuredSlack frame, Findings found) {
+  __shared__ Batch<simd::Move> moves;
+  __shared__ Batch<Doubt> doubts;
+  moves.open();
+  doubts.open();
+  const float center_coarse = *frame.center_coarse;
+  for (auto row = static_cast<std::uint32_t>(thread_index()); row < sweep.row_list.most;
+       row += thread_count()) {
+    const auto [norm, coarse] = sweep.rows.measures[row];
+    const std::int32_t label = found.labels[row];
+    const Slack slack = frame.slack.with_coarse((coarse + center_coarse) / 2);
+    auto [best, second, place] = nearest[row];
+    std::int32_t center = sweep.center_list[place];
+    if (moved != nullptr) {
+      const Standing before = found.standings[row];
+      const float own = moved[label] != 0 ? INFINITY : before.own;
+      second = fminf(fminf(second, before.others), fmaxf(best, own));
+      center = own < best ? label : center;
       best = fminf(best, own);
     }
     const float upper = slack.upper(best, norm);
-    const bool tame =
-        norm <= HalfFrame::kTameLength * HalfFrame::kTameLength && upper < HalfFrame::kTameDistance;
-    const bool sure = listed && tame && upper < slack.lower(second, norm);
-    const bool moves = sure && found.is_move(row, center);
-    const unsigned move = claim(moves, found.moves.length);
-    const unsigned doubt = claim(listed && tame && !sure, found.doubtful.length);
-    if (moves) found.moves.write(move, row, found.labels[row], center);
-    if (sure) {
-      found.labels[row] = center;
-      found.scores[row] = best;
-    } else if (listed && tame) {
-      found.doubtful.rows[doubt] = row;
-      found.limits[doubt] = slack.limit(grown(upper, 0), norm) - norm;
-      found.counts[doubt] = 0;
-    } else if (listed) {
-      found.wild.rows[atomicAdd(found.wild.length, 1)] = row;
+    if (norm > HalfFrame::kTameLength * HalfFrame::kTameLength ||
+        upper >= HalfFrame::kTameDistance) {
+      found.wild.add(row);
+    } else if (upper < slack.lower(second, norm)) {
+      found.record({row, label, center}, {best, second}, moves);
+    } else {
+      doubts.add(found.doubts, {row, slack.limit(grown(upper, 0), norm)});
     }
-  });
+  }
+  moves.close(found.moves);
+  doubts.close(found.doubts);
 }
 
+/// The nearest of some centers by the reference distance, and how near the next one is.
 struct Choice {
   double squared = INFINITY;
+  double next = INFINITY;
   std::int32_t center = 0;
 
-  __device__ static Choice better(Choice a, Choice b) {
-    return b.squared < a.squared || (b.squared == a.squared && b.center < a.center) ? b : a;
-  }
+  struct Merge {
+    __device__ Choice operator()(Choice a, Choice b) const {
+      const bool b_wins = b.squared < a.squared || (b.squared == a.squared && b.center < a.center);
+      return {fmin(a.squared, b.squared), fmin(fmax(a.squared, b.squared), fmin(a.next, b.next)),
+              b_wins ? b.center : a.center};
+    }
+  };
 };
 
 template <class T>
@@ -103,51 +113,57 @@ struct Reference {
   unsigned columns;
   double scale;
 
-  /// The nearest of every `step`-th of `count` centers, from `first` on.
-  template <class CenterAt>
-  __device__ Choice nearest(std::uint32_t row, unsigned first, unsigned step, unsigned count,
-                            const CenterAt& center_at) const {
+  /// `kThreads` neighboring threads share out `count` centers among their teams.
+  template <unsigned kThreads, class CenterAt>
+  __device__ Choice nearest(std::uint32_t row, unsigned count, const CenterAt& center_at) const {
+    const T* values = rows + std::size_t{row} * columns;
+    // The sums would wait for the row piece by piece.
+    constexpr unsigned kLine = 128 / sizeof(T);
+    for (unsigned j = threadIdx.x % kThreads * kLine; j < columns; j += kThreads * kLine) {
+      asm volatile("prefetch.global.L2 [%0];" ::"l"(values + j));
+    }
     Choice choice;
-    for (unsigned i = first; i < count; i += step) {
+    for (unsigned i = threadIdx.x % kThreads / kSumLanes; i < count; i += kThreads / kSumLanes) {
       const std::int32_t center = center_at(i);
       const double squared =
-          squared_distance(rows + std::size_t{row} * columns,
-                           centers + std::size_t{columns} * center, columns, Team());
-      choice = Choice::better(choice, {squared, center});
+          squared_distance(values, centers + std::size_t{columns} * center, columns, Team());
+      if (Team::lane() == 0) choice = Choice::Merge()(choice, {squared, INFINITY, center});
     }
     return choice;
   }
 
-  __device__ void record(std::uint32_t row, Choice choice, const Findings& found) const {
-    if (found.is_move(row, choice.center)) {
-      found.moves.write(atomicAdd(found.moves.length, 1), row, found.labels[row], choice.center);
-    }
-    found.labels[row] = choice.center;
-    // The true squared distance lies within any score's bounds, so it can stand for a score.
-    found.scores[row] = static_cast<float>(choice.squared * scale * scale);
+  /// The centers that `choice` has not met score above `limit`.
+  __device__ void record(std::uint32_t row, Choice choice, float limit, const Findings& found,
+                         Batch<simd::Move>& moves) const {
+    // A true squared distance lies within its own bounds, so it can stand for a score.
+    const auto score = [&](double squared) { return static_cast<float>(squared * scale * scale); };
+    found.record({row, found.labels[row], choice.center},
+                 {score(choice.squared), fminf(score(choice.next), limit)}, moves);
   }
 };
 
-/// Two teams decide each doubtful row; most have two candidates.
-template <class T>
+/// `kThreads` threads decide each doubtful row among its candidates.
+template <class T, unsigned kThreads>
 __global__ void settle_doubts(Reference<T> reference, Candidates candidates, Findings found) {
-  const unsigned count = *found.doubtful.length;
+  using Reduce = cub::WarpReduce<Choice, kThreads>;
+  __shared__ typename Reduce::TempStorage scratch[kBlockThreads / kThreads];
+  __shared__ Batch<simd::Move> moves;
+  moves.open();
+  const unsigned count = *found.doubts.length;
   const unsigned room = candidates.room_each(count);
-  const unsigned both = 0xFFFFU << (threadIdx.x & 16);
-  for (std::size_t i = Team::index() / 2; i < count; i += Team::count() / 2) {
-    const std::uint32_t row = found.doubtful.rows[i];
-    const bool leads = threadIdx.x % (2 * kSumLanes) == 0;
+  const bool leads = threadIdx.x % kThreads == 0;
+  for (std::size_t i = thread_index() / kThreads; i < count; i += thread_count() / kThreads) {
+    const std::uint32_t row = found.doubts.rows[i];
     if (candidates.counts[i] > room) {
-      if (leads) found.wild.rows[atomicAdd(found.wild.length, 1)] = row;
+      if (leads) found.wild.add(row);
       continue;
     }
-    const Choice own =
-        reference.nearest(row, Team::index() % 2, 2, candidates.counts[i],
-                          [&](unsigned c) { return candidates.centers[i * room + c]; });
-    const Choice other{__shfl_xor_sync(both, own.squared, kSumLanes),
-                       __shfl_xor_sync(both, own.center, kSumLanes)};
-    if (leads) reference.record(row, Choice::better(own, other), found);
+    const Choice own = reference.template nearest<kThreads>(
+        row, candidates.counts[i], [&](unsigned c) { return candidates.centers[i * room + c]; });
+    const Choice choice = Reduce(scratch[threadIdx.x / kThreads]).Reduce(own, Choice::Merge());
+    if (leads) reference.record(row, choice, candidates.limits[i], found, moves);
   }
+  moves.close(found.moves);
 }
 
 /// A block compares each wild row with all centers.
@@ -155,69 +171,64 @@ template <class T>
 __global__ void settle_wild(Reference<T> reference, unsigned k, Findings found) {
   using Reduce = cub::BlockReduce<Choice, kBlockThreads>;
   __shared__ Reduce::TempStorage scratch;
+  __shared__ Batch<simd::Move> moves;
+  moves.open();
   for (unsigned i = blockIdx.x; i < *found.wild.length; i += gridDim.x) {
     const std::uint32_t row = found.wild.rows[i];
-    const Choice own = reference.nearest(row, threadIdx.x / kSumLanes, kBlockThreads / kSumLanes, k,
-                                         [](unsigned c) { return c; });
-    const Choice choice =
-        Reduce(scratch).Reduce(own, [](Choice a, Choice b) { return Choice::better(a, b); });
-    if (threadIdx.x == 0) reference.record(row, choice, found);
+    const Choice own =
+        reference.template nearest<kBlockThreads>(row, k, [](unsigned c) { return c; });
+    const Choice choice = Reduce(scratch).Reduce(own, Choice::Merge());
+    if (threadIdx.x == 0) reference.record(row, choice, INFINITY, found, moves);
     __syncthreads();
   }
+  moves.close(found.moves);
 }
 
 }  // namespace
 
 Search::Search(const Gpu& gpu, const HalfFrame& frame, std::size_t chunk_rows)
-    : gpu_(gpu), frame_(frame), rows_(chunk_rows) {}
+    : gpu_(gpu), frame_(frame), rows_(chunk_rows) {
+  lengths_.fill(0);
+}
 
-void Search::run(const Chunk& chunk, const Centers& centers, std::int32_t* labels, float* scores,
-                 const Moves& moves) const {
+void Search::run(const Chunk& chunk, const Centers& centers, std::int32_t* labels,
+                 Standing* standings, const Moves& moves) const {
   const std::size_t count = chunk.rows.rows;
   if (count == 0 || centers.moved().count == 0) return;
-  lengths_.fill(0);
   const Findings found{labels,
-                       scores,
+                       tiles_of(centers.all()) > 1 ? standings : nullptr,
                        moves,
-                       {doubtful_.data(), lengths_.data()},
-                       {wild_.data(), lengths_.data() + 1},
-                       limits_.data(),
-                       counts_.data()};
-  const auto sweep_of = [&](const RowList& rows, const CenterList& list) {
-    return Sweep{chunk.halves, rows, centers.halves(), list.indices,
-                 static_cast<unsigned>(list.count)};
-  };
-  const auto search = [&](const RowList& rows, const CenterList& list, bool seeded) {
-    const Nearest nearest{best_.data(), second_.data(), place_.data()};
-    nearest_two(gpu_, sweep_of(rows, list), nearest);
-    launch(gpu_, judge, count, sweep_of(rows, list), nearest, seeded, frame_.slack(), found);
-  };
+                       {doubtful_.data(), limits_.data(), counts_.data(), lengths_.data()},
+                       {wild_.data(), lengths_.data() + 1}};
 
-  // A center that stayed still beats all others that stayed, so its rows need only the moved ones.
-  const std::size_t all_tiles = divide_up(centers.all().count, kCenterListUnit);
-  const std::size_t moved_tiles = divide_up(centers.moved().count, kCenterListUnit);
-  if (moved_tiles < all_tiles && 4 * centers.moved().count < 3 * centers.all().count) {
-    const Appendable displaced{displaced_.data(), lengths_.data() + 2};
-    const Appendable undisturbed{undisturbed_.data(), lengths_.data() + 3};
-    launch(gpu_, split_by_own_center, count, labels, count, centers.moved_flags(), displaced,
-           undisturbed);
-    search(displaced.as_list(count), centers.all(), false);
-    search(undisturbed.as_list(count), centers.moved(), true);
-  } else {
-    search({count}, centers.all(), false);
-  }
+  const bool partial = tiles_of(centers.moved()) < tiles_of(centers.all());
+  const Sweep sweep{
+      chunk.halves, {count}, centers.halves(), partial ? centers.moved() : centers.all()};
+  nearest_two(gpu_, sweep, nearest_.data());
+  launch(gpu_, judge, std::min<std::size_t>(count, 4096 * gpu_.processors()), sweep,
+         nearest_.data(), partial ? centers.moved_flags() : nullptr, frame_.slack(), found);
 
   const Candidates candidates{limits_.data(), counts_.data(), candidates_.data(),
-                              candidates_.size()};
-  within(gpu_, sweep_of(found.doubtful.as_list(count), centers.all()), candidates);
+                              static_cast<unsigned>(candidates_.size())};
+  within(gpu_,
+         {chunk.halves,
+          {count, found.doubts.rows, found.doubts.length},
+          centers.halves(),
+          centers.all()},
+         candidates);
   with_values(chunk.rows, [&]<class T>(const T* values) {
     const Reference<T> reference{values, centers.values(),
                                  static_cast<unsigned>(chunk.rows.columns), frame_.scale()};
-    launch(gpu_, settle_doubts<T>, count, reference, candidates, found);
+    // Most rows have two candidates, but a long row with more would keep all others waiting.
+    const auto settle =
+        chunk.rows.columns > 256 ? settle_doubts<T, kWarp> : settle_doubts<T, 2 * kSumLanes>;
+    launch(gpu_, settle, std::min<std::size_t>(4 * count, 2048 * gpu_.processors()), reference,
+           candidates, found);
     launch(gpu_, settle_wild<T>,
            std::min<std::size_t>(count, 4 * gpu_.processors()) * kBlockThreads, reference,
            centers.all().count, found);
   });
+  lengths_.fill(0);
 }
 
 }  // namespace kentron::cuda

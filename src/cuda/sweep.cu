@@ -1,95 +1,126 @@
+#include <climits>
+
 #include "cuda/pipeline.cuh"
 
 namespace kentron::cuda {
 namespace {
 
-struct LeastTwo {
-  float best = INFINITY;
-  float second = INFINITY;
-  unsigned tag = 0;
+constexpr int kInfinity = 0x7F800000;
+constexpr unsigned kNoRow = UINT_MAX;
 
-  __device__ void take(float score, unsigned its_tag) {
-    tag = score < best ? its_tag : tag;
-    second = fminf(second, fmaxf(best, score));
-    best = fminf(best, score);
-  }
-};
+/// The least of the four threads that share a row.
+template <class T>
+__device__ T least_in_row(T value) {
+  value = min(value, __shfl_xor_sync(kWholeWarp, value, 1));
+  return min(value, __shfl_xor_sync(kWholeWarp, value, 2));
+}
 
 /// As on the CPU, it ranks only the minima of each line and of each place within the lines.
 class NearestReader {
  public:
   using Output = Nearest;
 
-  __device__ NearestReader(const Nearest& output, const Sweep&, unsigned rows, unsigned place)
-      : output_(output), place_(place), listed_(place < rows) {
-    for (float& column : columns_) column = INFINITY;
+  __device__ void start(Nearest, unsigned rows, unsigned place) {
+    *this = {};
+    if (place < rows) place_ = place;
   }
 
-  __device__ void take(const Line& line, unsigned first_center) {
-    for (unsigned i = 0; i < Line::kScores; ++i) columns_[i] = fminf(columns_[i], line.score[i]);
-    lines_.take(line.least(), first_center);
-  }
-
-  __device__ void finish() const {
-    LeastTwo all{columns_[0]};
-    for (unsigned i = 1; i < Line::kScores; ++i) all.take(columns_[i], Line::offset(i));
-    all.second = fminf(all.second, lines_.second);
-    all.tag += lines_.tag;
-    // Four neighboring threads share a row.
-    for (unsigned apart = 1; apart <= 2; apart *= 2) {
-      all.second = fminf(all.second, __shfl_xor_sync(kWholeWarp, all.second, apart));
-      all.take(__shfl_xor_sync(kWholeWarp, all.best, apart),
-               __shfl_xor_sync(kWholeWarp, all.tag, apart));
+  __device__ void take(const Line& line, const Line& next, unsigned tile, unsigned number) {
+    for (unsigned i = 0; i < Line::kScores; ++i) {
+      columns_.score[i] = __vimin3_s32(columns_.score[i], line.score[i], next.score[i]);
     }
-    if (!listed_ || threadIdx.x % 4 != 0) return;
-    output_.best[place_] = all.best;
-    output_.second[place_] = all.second;
-    output_.place[place_] = all.tag;
+    rank(line.least(), tile + number * Line::kCenters);
+    rank(next.least(), tile + (number + 1) * Line::kCenters);
+  }
+
+  __device__ void end_tile(Nearest, const Sweep&, unsigned, unsigned) const {}
+
+  __device__ static void finish(NearestReader (&readers)[2], Nearest output) {
+    const LeastTwo found[] = {readers[0].merge(), readers[1].merge()};
+    for (unsigned h = 0; h < 2; ++h) {
+      if (readers[h].place_ != kNoRow) output[readers[h].place_] = found[h];
+    }
   }
 
  private:
-  const Nearest& output_;
-  unsigned place_;
-  bool listed_;
-  float columns_[Line::kScores];
-  LeastTwo lines_;
+  __device__ void rank(int least, unsigned first_center) {
+    line_ = least < best_line_ ? first_center : line_;
+    second_line_ = min(second_line_, max(best_line_, least));
+    best_line_ = min(best_line_, least);
+  }
+
+  /// Merges with the row's other threads. The result is that of the one that keeps its `place_`.
+  __device__ LeastTwo merge() {
+    // A column's number replaces the last five bits of its minimum.
+    constexpr int kNumber = Line::kCenters - 1;
+    for (unsigned i = 0; i < Line::kScores; ++i) {
+      columns_.score[i] = (columns_.score[i] & ~kNumber) | Line::center(i);
+    }
+    const int own_best = columns_.least();
+    const int best = least_in_row(own_best);
+    // Counted from just above the best, the best itself wraps round to the top.
+    const unsigned base = best + 1;
+    unsigned gap = max(second_line_, best + 1) - base;
+    for (const int column : columns_.score) gap = __viaddmin_u32(column, -base, gap);
+    const unsigned second = base + least_in_row(gap);
+    if (own_best != best) place_ = kNoRow;
+    return {2 * __int_as_float(best & ~kNumber), 2 * __int_as_float(second & ~kNumber),
+            line_ + (best & kNumber)};
+  }
+
+  unsigned place_ = kNoRow;
+  Line columns_{
+      {kInfinity, kInfinity, kInfinity, kInfinity, kInfinity, kInfinity, kInfinity, kInfinity}};
+  int best_line_ = kInfinity;
+  int second_line_ = kInfinity;
+  unsigned line_ = 0;
 };
 
 class CandidateReader {
  public:
   using Output = Candidates;
 
-  __device__ CandidateReader(const Candidates& output, const Sweep& sweep, unsigned rows,
-                             unsigned place)
-      : output_(output),
-        sweep_(sweep),
-        place_(place),
-        room_(output.room_each(rows)),
-        limit_(place < rows ? output.limits[place] : -INFINITY) {}
-
-  __device__ void take(const Line& line, unsigned first_center) const {
-    if (line.least() > limit_) return;
-    unsigned hits = 0;
-    for (unsigned i = 0; i < Line::kScores; ++i) hits |= line.score[i] <= limit_ ? 1U << i : 0;
-    for (unsigned slot = atomicAdd(output_.counts + place_, __popc(hits));
-         hits != 0 && slot < room_; hits &= hits - 1) {
-      output_.centers[std::size_t{place_} * room_ + slot++] =
-          sweep_.center_list[first_center + Line::offset(__ffs(hits) - 1)];
-    }
+  __device__ void start(const Candidates& output, unsigned rows, unsigned place) {
+    place_ = place;
+    limit_ = place < rows ? __float_as_int(output.limits[place] / 2) : INT_MIN;
   }
 
-  __device__ void finish() const {}
+  __device__ void take(const Line& line, const Line& next, unsigned, unsigned number) {
+    if (min(line.least(), next.least()) > limit_) return;
+    unsigned hits = 0;
+    for (unsigned i = 0; i < Line::kScores; ++i) {
+      if (line.score[i] <= limit_) hits |= 1U << i;
+      if (next.score[i] <= limit_) hits |= 1U << (Line::kScores + i);
+    }
+    hits_ |= std::uint64_t{hits} << (number * Line::kScores);
+  }
+
+  __device__ void end_tile(const Candidates& output, const Sweep& sweep, unsigned rows,
+                           unsigned tile) {
+    if (hits_ != 0 && place_ < rows) {
+      const unsigned room = output.room_each(rows);
+      unsigned slot = atomicAdd(output.counts + place_, __popcll(hits_));
+      for (; hits_ != 0 && slot < room; hits_ &= hits_ - 1) {
+        const unsigned bit = __ffsll(hits_) - 1;
+        output.centers[place_ * room + slot++] =
+            sweep.center_list[tile + bit / Line::kScores * Line::kCenters +
+                              Line::center(bit % Line::kScores)];
+      }
+    }
+    hits_ = 0;
+  }
+
+  __device__ static void finish(CandidateReader (&)[2], const Candidates&) {}
 
  private:
-  const Candidates& output_;
-  const Sweep& sweep_;
-  unsigned place_;
-  unsigned room_;
-  float limit_;
+  unsigned place_ = kNoRow;
+  int limit_ = INT_MIN;
+  std::uint64_t hits_ = 0;
 };
 
+/// The blocks share out the centers in up to `parts` parts.
 template <class Reader>
-void run(const Gpu& gpu, const Sweep& sweep, std::size_t span,
+void run(const Gpu& gpu, const Sweep& sweep, unsigned parts,
          const typename Reader::Output& output) {
   const unsigned width = sweep.rows.width;
   const auto kernel = width == 16   ? sweep_tiles<1, Reader>
@@ -102,21 +133,26 @@ void run(const Gpu& gpu, const Sweep& sweep, std::size_t span,
   if (compiled.maxDynamicSharedSizeBytes < bytes) {
     check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
   }
-  kernel<<<gpu.processors(), kSweepThreads, bytes, gpu.stream()>>>(
-      sweep, round_up(span, kCenterListUnit), output);
+  const unsigned span = round_up(divide_up(sweep.center_list.count, parts), HopperShape::kCenters);
+  parts = divide_up(sweep.center_list.count, span);
+  const dim3 blocks(std::max(gpu.processors() / parts, 1U), parts);
+  kernel<<<blocks, kSweepThreads, bytes, gpu.stream()>>>(sweep, span, output);
   check(cudaGetLastError());
 }
 
 }  // namespace
 
-void nearest_two(const Gpu& gpu, const Sweep& sweep, const Nearest& nearest) {
-  run<NearestReader>(gpu, sweep, sweep.center_count, nearest);
+std::size_t tiles_of(const CenterList& centers) {
+  return divide_up(centers.count, HopperShape::kCenters);
+}
+
+void nearest_two(const Gpu& gpu, const Sweep& sweep, Nearest nearest) {
+  run<NearestReader>(gpu, sweep, 1, nearest);
 }
 
 void within(const Gpu& gpu, const Sweep& sweep, const Candidates& candidates) {
-  // Few rows come here, so the centers are shared out too.
-  constexpr std::size_t kParts = 4;
-  run<CandidateReader>(gpu, sweep, divide_up(sweep.center_count, kParts), candidates);
+  // Too few rows come here to fill the GPU by themselves.
+  run<CandidateReader>(gpu, sweep, 4, candidates);
 }
 
 }  // namespace kentron::cuda

@@ -1,7 +1,6 @@
 #pragma once
 
 // The tensor-core kernels: some rows against some centers, with no table of their distances.
-// Scores here leave out the row's own squared length.
 
 #include <cstddef>
 #include <cstdint>
@@ -9,9 +8,6 @@
 #include "cuda/halves.hpp"
 
 namespace kentron::cuda {
-
-/// Lists of centers are filled up to a multiple of this, with a center of infinite norm.
-constexpr std::size_t kCenterListUnit = 256;
 
 /// Rows of a chunk: all `most` of them, or as many as `length` says from `rows`.
 struct RowList {
@@ -21,25 +17,42 @@ struct RowList {
 
 #ifdef __CUDACC__
   [[nodiscard]] __device__ unsigned size() const { return rows != nullptr ? *length : most; }
-  __device__ std::uint32_t operator[](unsigned i) const { return rows != nullptr ? rows[i] : i; }
+  __device__ std::uint32_t operator[](unsigned i) const {
+    return rows != nullptr ? __ldg(rows + i) : i;
+  }
 #endif
 };
+
+/// The first `count` centers, or of `indices`. Beyond them it gives `far`, whose norm is infinite.
+struct CenterList {
+  unsigned count = 0;
+  unsigned far = 0;
+  const std::int32_t* indices = nullptr;
+
+#ifdef __CUDACC__
+  __device__ unsigned operator[](unsigned i) const {
+    return i >= count ? far : indices != nullptr ? __ldg(indices + i) : i;
+  }
+#endif
+};
+
+/// A sweep takes as long as its tiles of centers, however full the last one is.
+std::size_t tiles_of(const CenterList& centers);
 
 struct Sweep {
   Halves rows;
   RowList row_list;
   Halves centers;
-  const std::int32_t* center_list = nullptr;
-  /// Without the filling.
-  unsigned center_count = 0;
+  CenterList center_list;
 };
 
-/// For each listed row: its least two scores, and the place in the center list of the least.
-struct Nearest {
-  float* best = nullptr;
-  float* second = nullptr;
-  std::uint32_t* place = nullptr;
+/// A row's least two scores, and the place in the center list of the least.
+struct LeastTwo {
+  float best;
+  float second;
+  std::uint32_t place;
 };
+using Nearest = LeastTwo*;
 
 /// For each listed row, the centers that score at most its limit. The rows share `room` evenly; a
 /// count may pass what its row has room for.
@@ -47,16 +60,16 @@ struct Candidates {
   const float* limits = nullptr;
   unsigned* counts = nullptr;
   std::int32_t* centers = nullptr;
-  std::size_t room = 0;
+  unsigned room = 0;
 
 #ifdef __CUDACC__
   [[nodiscard]] __device__ unsigned room_each(unsigned rows) const {
-    return static_cast<unsigned>(min(room / max(rows, 1U), std::size_t{256}));
+    return min(room / max(rows, 1U), 256U);
   }
 #endif
 };
 
-void nearest_two(const Gpu& gpu, const Sweep& sweep, const Nearest& nearest);
+void nearest_two(const Gpu& gpu, const Sweep& sweep, Nearest nearest);
 void within(const Gpu& gpu, const Sweep& sweep, const Candidates& candidates);
 
 }  // namespace kentron::cuda

@@ -3,8 +3,10 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "base/tally_layout.hpp"
 #include "cuda/runtime.hpp"
-#include "shard/shard.hpp"
+#include "kentron/matrix.hpp"
+#include "simd/exact.hpp"
 
 namespace kentron::cuda {
 
@@ -16,15 +18,28 @@ struct Moves {
   unsigned* length = nullptr;
 
 #ifdef __CUDACC__
-  __device__ void write(std::size_t move, std::uint32_t row, std::int32_t from,
-                        std::int32_t to) const {
-    reinterpret_cast<int2*>(clusters)[move] = {from, to};
-    reinterpret_cast<uint2*>(rows)[move] = {2 * row + 1, 2 * row};
+  __device__ void write(std::size_t place, const simd::Move& move) const {
+    reinterpret_cast<int2*>(clusters)[place] = {move.from, move.to};
+    reinterpret_cast<uint2*>(rows)[place] = {2 * move.row + 1, 2 * move.row};
   }
 #endif
 };
 
-/// All clusters' tallies on the device.
+/// All clusters' tallies. Small ones come in several copies, which add up to the whole, so that
+/// atomic additions seldom meet.
+struct TallyView {
+  TallyLayout layout;
+  std::size_t k = 0;
+  unsigned copies = 1;
+  double* sums = nullptr;
+  /// How many rows have come or moved since this was last cleared.
+  double* moved = nullptr;
+
+  [[nodiscard]] KENTRON_PORTABLE double* of(std::size_t cluster, unsigned copy = 0) const {
+    return sums + (copy * k + cluster) * layout.width();
+  }
+};
+
 class Tallies {
  public:
   static constexpr std::size_t kBytesPerRow = 36;
@@ -32,26 +47,27 @@ class Tallies {
   /// Tallies of no rows.
   Tallies(const Gpu& gpu, const TallyLayout& layout, std::size_t k, std::size_t chunk_rows);
 
-  /// An empty list for the next chunk's moves.
-  [[nodiscard]] Moves start_moves() const;
-  /// Carries the listed moves out, and returns how many there were. `weights` may be null.
-  [[nodiscard]] std::size_t finish_moves(const MatrixView& rows, const double* weights) const;
-  /// Adds all of a chunk's rows.
+  /// Adds all of a chunk's rows. `weights` may be null.
   void add(const MatrixView& rows, const double* weights, const std::int32_t* labels) const;
 
-  [[nodiscard]] Pass summary(std::size_t moved) const;
+  /// An empty list for the next chunk's moves.
+  [[nodiscard]] Moves moves() const { return {clusters_.data(), rows_.data(), length_.data()}; }
+  /// Carries the listed moves out. About `share` of the rows are expected among them.
+  void finish_moves(const MatrixView& rows, const double* weights, double share) const;
 
-  [[nodiscard]] const Array<double>& sums() const { return sums_; }
-  /// For each cluster, whether a row came or went since the flag was last cleared.
-  [[nodiscard]] const Array<std::uint8_t>& changed() const { return changed_; }
+  [[nodiscard]] const TallyView& view() const { return view_; }
+  /// The first copy.
+  [[nodiscard]] std::vector<double> read() const {
+    return sums_.read(view_.k * view_.layout.width());
+  }
 
  private:
-  void add_entries(const MatrixView& rows, const double* weights, std::size_t entries) const;
+  void add_sorted(const MatrixView& rows, const double* weights, unsigned entries,
+                  unsigned moves) const;
 
   const Gpu& gpu_;
-  TallyLayout layout_;
+  TallyView view_;
   Array<double> sums_;
-  Array<std::uint8_t> changed_;
   Array<unsigned> length_;
   /// Twice the room that a chunk's entries can take, for sorting.
   Array<std::int32_t> clusters_;

@@ -4,13 +4,15 @@
 // instructions on Hopper, and by warp instructions on all other GPUs from Ampere on.
 
 #include <cstdint>
+#include <type_traits>
 
 #include "cuda/common.cuh"
+#include "cuda/halves.hpp"
 
 namespace kentron::cuda {
 
 /// The layout of a ring of stages. A stage holds 64 columns of a tile of rows and of a tile of
-/// centers, and the centers' norms. A line's 16-byte pieces are swizzled against bank conflicts.
+/// centers, and their norms. A line's 16-byte pieces are swizzled against bank conflicts.
 template <unsigned kTileCenters, unsigned kRingStages>
 struct Shape {
   static constexpr unsigned kRows = 128;
@@ -20,8 +22,10 @@ struct Shape {
   static constexpr unsigned kLineBytes = 2 * kColumns;
   static constexpr unsigned kAlignment = 8 * kLineBytes;
   static constexpr unsigned kCentersAt = kRows * kLineBytes;
-  static constexpr unsigned kNormsAt = kCentersAt + kCenters * kLineBytes;
-  static constexpr unsigned kStageBytes = round_up(kNormsAt + 4 * kCenters, kAlignment);
+  static constexpr unsigned kRowNormsAt = kCentersAt + kCenters * kLineBytes;
+  static constexpr unsigned kCenterNormsAt = kRowNormsAt + sizeof(NormTerms) * kRows;
+  static constexpr unsigned kStageBytes =
+      round_up(kCenterNormsAt + sizeof(NormTerms) * kCenters, kAlignment);
   static constexpr unsigned kSharedBytes = kStages * kStageBytes + kAlignment;
 
   __device__ static unsigned piece_at(unsigned line, unsigned piece) {
@@ -33,20 +37,26 @@ using HopperShape = Shape<256, 4>;
 using AmpereShape = Shape<128, 2>;
 
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
-using Tile = HopperShape;
+constexpr bool kHopper = true;
 #else
-using Tile = AmpereShape;
+constexpr bool kHopper = false;
 #endif
+using Tile = std::conditional_t<kHopper, HopperShape, AmpereShape>;
 
-/// A warp's dot products of 16 rows with a tile of centers. Entry `4 j + 2 h + e` of a thread is
-/// that of row `lane / 4 + 8 h` and center `8 j + 2 (lane % 4) + e`.
+/// A warp's scores of 16 rows against a tile of centers, each half a squared distance. Entry
+/// `4 j + 2 h + e` of a thread is that of row `row() + 8 h` and center `8 j + 2 (lane % 4) + e`.
 struct Products {
   float of[Tile::kCenters / 2];
 
-  /// Starts to add the products of a stage's first `16 * kSteps` columns, or to set them if
-  /// `first`.
+  __device__ static unsigned row() { return threadIdx.x / kWarp * 16 + threadIdx.x % kWarp / 4; }
+
+  /// Starts to subtract the dot products of a stage's first `16 * kSteps` columns; from zero, if it
+  /// is the `first`.
   template <unsigned kSteps>
-  __device__ __forceinline__ void multiply(unsigned stage, bool first);
+  __device__ __forceinline__ void subtract_products(unsigned stage, bool first);
+
+  /// Starts to add half the sum of the two norms. Coming last, it keeps earlier sums small.
+  __device__ __forceinline__ void add_norms(unsigned stage);
 
   /// Waits until no more than `kPending` stages are being read.
   template <int kPending>
@@ -60,32 +70,45 @@ struct Products {
 #define KENTRON_64(i) \
   KENTRON_16(i), KENTRON_16((i) + 16), KENTRON_16((i) + 32), KENTRON_16((i) + 48)
 
+#define KENTRON_WGMMA(types, sign, adds, rows, centers)                                       \
+  asm volatile(                                                                               \
+      "{ .reg .pred adds; setp.ne.b32 adds, %130, 0;"                                         \
+      "wgmma.mma_async.sync.aligned.m64n256k16.f32." types                                    \
+      " "                                                                                     \
+      "{%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, %16, %17, "     \
+      "%18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31, %32, %33, %34, " \
+      "%35, %36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, %47, %48, %49, %50, %51, " \
+      "%52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63, %64, %65, %66, %67, %68, " \
+      "%69, %70, %71, %72, %73, %74, %75, %76, %77, %78, %79, %80, %81, %82, %83, %84, %85, " \
+      "%86, %87, %88, %89, %90, %91, %92, %93, %94, %95, %96, %97, %98, %99, %100, %101, "    \
+      "%102, %103, %104, %105, %106, %107, %108, %109, %110, %111, %112, %113, %114, %115, "  \
+      "%116, %117, %118, %119, %120, %121, %122, %123, %124, %125, %126, %127}, "             \
+      "%128, %129, adds, " sign ", 1, 0, 0; }"                                                \
+      : KENTRON_64(0), KENTRON_64(64)                                                         \
+      : "l"(rows), "l"(centers), "r"(int{adds}))
+
+/// Tells the tensor cores where lines lie: `line_bytes` apart, and swizzled if that is 128. Lines
+/// of 16 bytes are read twice, to fill a step.
+__device__ inline std::uint64_t describe(unsigned address, std::uint64_t line_bytes) {
+  return (line_bytes == 128 ? 1ULL << 62 : 0) | line_bytes / 2 << 32 | (address & 0x3FFFF) / 16;
+}
+
+__device__ __forceinline__ void Products::add_norms(unsigned stage) {
+  const unsigned rows = stage + Tile::kRowNormsAt + threadIdx.x / 128 * 64 * sizeof(NormTerms);
+  KENTRON_WGMMA("bf16.bf16", "1", true, describe(rows, sizeof(NormTerms)),
+                describe(stage + Tile::kCenterNormsAt, sizeof(NormTerms)));
+  asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
+}
+
 template <unsigned kSteps>
-__device__ __forceinline__ void Products::multiply(unsigned stage, bool first) {
-  const auto descriptor = [](unsigned address) {
-    constexpr std::uint64_t kSwizzled =
-        1ULL << 62 | std::uint64_t{Tile::kAlignment / 16} << 32 | 1 << 16;
-    return kSwizzled | (address & 0x3FFFF) / 16;
-  };
-  const std::uint64_t rows = descriptor(stage + threadIdx.x / 128 * 64 * Tile::kLineBytes);
-  const std::uint64_t centers = descriptor(stage + Tile::kCentersAt);
+__device__ __forceinline__ void Products::subtract_products(unsigned stage, bool first) {
+  const std::uint64_t rows =
+      describe(stage + threadIdx.x / 128 * 64 * Tile::kLineBytes, Tile::kLineBytes);
+  const std::uint64_t centers = describe(stage + Tile::kCentersAt, Tile::kLineBytes);
   asm volatile("fence.proxy.async.shared::cta; wgmma.fence.sync.aligned;" ::: "memory");
 #pragma unroll
   for (unsigned step = 0; step < kSteps; ++step) {
-    asm volatile(
-        "{ .reg .pred add; setp.ne.b32 add, %130, 0;"
-        "wgmma.mma_async.sync.aligned.m64n256k16.f32.f16.f16 "
-        "{%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, %16, %17, %18, "
-        "%19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31, %32, %33, %34, %35, "
-        "%36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, %47, %48, %49, %50, %51, %52, "
-        "%53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63, %64, %65, %66, %67, %68, %69, "
-        "%70, %71, %72, %73, %74, %75, %76, %77, %78, %79, %80, %81, %82, %83, %84, %85, %86, "
-        "%87, %88, %89, %90, %91, %92, %93, %94, %95, %96, %97, %98, %99, %100, %101, %102, "
-        "%103, %104, %105, %106, %107, %108, %109, %110, %111, %112, %113, %114, %115, %116, "
-        "%117, %118, %119, %120, %121, %122, %123, %124, %125, %126, %127}, "
-        "%128, %129, add, 1, 1, 0, 0; }"
-        : KENTRON_64(0), KENTRON_64(64)
-        : "l"(rows + 2 * step), "l"(centers + 2 * step), "r"(int{step > 0 || !first}));
+    KENTRON_WGMMA("f16.f16", "-1", step > 0 || !first, rows + 2 * step, centers + 2 * step);
   }
   asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
 }
@@ -99,35 +122,55 @@ __device__ __forceinline__ void Products::wait() {
 
 #else
 
+#define KENTRON_MMA(types, sums, rows, low, high)                          \
+  asm("mma.sync.aligned.m16n8k16.row.col.f32." types                       \
+      ".f32 "                                                              \
+      "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"    \
+      : "+f"((sums)[0]), "+f"((sums)[1]), "+f"((sums)[2]), "+f"((sums)[3]) \
+      : "r"((rows).x), "r"((rows).y), "r"((rows).z), "r"((rows).w), "r"(low), "r"(high))
+
+/// Four 8 x 8 matrices; each lane names one line of one of them.
+__device__ inline uint4 load_matrices(unsigned address) {
+  uint4 parts;
+  asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
+               : "=r"(parts.x), "=r"(parts.y), "=r"(parts.z), "=r"(parts.w)
+               : "r"(address)
+               : "memory");
+  return parts;
+}
+
+__device__ __forceinline__ void Products::add_norms(unsigned stage) {
+  const unsigned lane = threadIdx.x % kWarp;
+  const uint4 rows = load_matrices(stage + Tile::kRowNormsAt +
+                                   (threadIdx.x / kWarp * 16 + lane % 16) * sizeof(NormTerms));
+#pragma unroll
+  for (unsigned j = 0; j < Tile::kCenters / 8; j += 4) {
+    const uint4 loaded =
+        load_matrices(stage + Tile::kCenterNormsAt + (8 * j + lane) * sizeof(NormTerms));
+    const unsigned centers[] = {loaded.x, loaded.y, loaded.z, loaded.w};
+#pragma unroll
+    for (unsigned i = 0; i < 4; ++i)
+      KENTRON_MMA("bf16.bf16", of + 4 * (j + i), rows, centers[i], centers[i]);
+  }
+}
+
 template <unsigned kSteps>
-__device__ __forceinline__ void Products::multiply(unsigned stage, bool first) {
-  const auto load = [](unsigned address) {
-    uint4 fragment;
-    asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
-                 : "=r"(fragment.x), "=r"(fragment.y), "=r"(fragment.z), "=r"(fragment.w)
-                 : "r"(address)
-                 : "memory");
-    return fragment;
-  };
-  const auto add = [](float* sums, uint4 rows, unsigned low, unsigned high) {
-    asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, "
-        "{%8, %9}, {%0, %1, %2, %3};"
-        : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
-        : "r"(rows.x), "r"(rows.y), "r"(rows.z), "r"(rows.w), "r"(low), "r"(high));
-  };
+__device__ __forceinline__ void Products::subtract_products(unsigned stage, bool first) {
+  constexpr unsigned kSigns = 0x80008000;
   if (first) *this = {};
   const unsigned lane = threadIdx.x % kWarp;
 #pragma unroll
   for (unsigned step = 0; step < kSteps; ++step) {
-    const uint4 rows =
-        load(stage + Tile::piece_at(threadIdx.x / kWarp * 16 + lane % 16, 2 * step + lane / 16));
+    uint4 rows = load_matrices(
+        stage + Tile::piece_at(threadIdx.x / kWarp * 16 + lane % 16, 2 * step + lane / 16));
+    rows = {rows.x ^ kSigns, rows.y ^ kSigns, rows.z ^ kSigns, rows.w ^ kSigns};
 #pragma unroll
     for (unsigned j = 0; j < Tile::kCenters / 8; j += 2) {
       const unsigned line = 8 * (j + lane / 16) + lane % 8;
       const uint4 centers =
-          load(stage + Tile::kCentersAt + Tile::piece_at(line, 2 * step + lane / 8 % 2));
-      add(of + 4 * j, rows, centers.x, centers.y);
-      add(of + 4 * j + 4, rows, centers.z, centers.w);
+          load_matrices(stage + Tile::kCentersAt + Tile::piece_at(line, 2 * step + lane / 8 % 2));
+      KENTRON_MMA("f16.f16", of + 4 * j, rows, centers.x, centers.y);
+      KENTRON_MMA("f16.f16", of + 4 * j + 4, rows, centers.z, centers.w);
     }
   }
 }

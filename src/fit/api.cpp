@@ -62,9 +62,9 @@ auto with_labels(const Model& model, const MatrixView& rows, std::span<const dou
                                           .clusters = model.centers.rows,
                                           .revisited = false});
   const Space space(model.metric, shard->survey());
-  space.check(model.centers);
+  space.check(model.centers.view());
   shard->enter(space);
-  shard->place(model.centers);
+  shard->place(model.centers.view());
   shard->label();
   return read(*shard, space);
 }

@@ -13,7 +13,7 @@ namespace {
 
 /// The mean of the columns' weighted variances: the error of one cluster, for each cell.
 double mean_variance(Shard& shard, std::size_t columns) {
-  shard.place(Matrix(1, columns));
+  shard.place(Matrix(1, columns).view());
   const double weight = shard.assign().weights.front();
   shard.recenter();
   return shard.error().value() / weight / static_cast<double>(columns);
@@ -30,7 +30,8 @@ Fit best_run(Context& context, Shard& shard, const FitOptions& options) {
                                 survey.rows == 1 ? "" : "s"));
   }
   space.check_fit();
-  const Matrix start = options.start ? space.admit(*options.start) : Matrix();
+  const std::optional<Matrix> adjusted = options.start ? space.admit(*options.start) : std::nullopt;
+  const std::optional<MatrixView> start = adjusted ? adjusted->view() : options.start;
   shard.enter(space);
 
   Rules rules{.max_iter = options.max_iter};
@@ -38,7 +39,7 @@ Fit best_run(Context& context, Shard& shard, const FitOptions& options) {
   Fit best;
   std::ptrdiff_t empty = 0;
   for (; rules.run <= (options.start ? 1 : options.restarts); ++rules.run) {
-    options.start ? shard.place(start) : shard.place(seed(context, shard, options, rules.run));
+    start ? shard.place(*start) : shard.place(seed(context, shard, options, rules.run).view());
     Outcome outcome = lloyd(context, shard, rules);
     const double error = space.error(shard.error().value());
     if (rules.run > 1 && error >= best.error) continue;

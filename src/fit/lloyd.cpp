@@ -23,7 +23,7 @@ Pass assign_and_refill(Context& context, Shard& shard) {
     for (std::size_t j = 0, used = 0; used < farthest.rows; ++j) {
       if (pass.weights[j] == 0) std::ranges::copy(farthest.row(used++), centers.row(j).begin());
     }
-    shard.place(centers);
+    shard.place(centers.view());
   }
 }
 

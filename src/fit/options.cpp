@@ -52,6 +52,9 @@ void validate(const FitOptions& options) {
   if (!std::isfinite(options.tol) || options.tol < 0) {
     throw OptionError(fmt::format("tol must be a finite number, 0 or more, not {}", options.tol));
   }
+  if (options.start && options.start->location != MatrixView::host) {
+    throw OptionError("the starting centers must be in host memory");
+  }
   if (options.start && std::cmp_not_equal(options.start->rows, options.k)) {
     throw OptionError(fmt::format("{} clusters were asked for, but {} starting centers were given",
                                   options.k, options.start->rows));

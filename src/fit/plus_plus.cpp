@@ -139,7 +139,7 @@ class Chooser {
 Matrix plus_plus(Context& context, Shard& shard, std::size_t k, Random& random, std::int64_t run) {
   Matrix centers = first_center(shard, random);
   while (centers.rows < k) {
-    shard.place(centers);
+    shard.place(centers.view());
     shard.label();
     const Sample sample(shard, Ranking::By::cost, std::max(kLeastPool, kPoolPerCenter * k), random);
     if (sample.rows.empty()) break;

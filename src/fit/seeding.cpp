@@ -12,7 +12,7 @@ namespace {
 Matrix random_rows(Shard& shard, std::size_t k, Random& random) {
   Matrix centers = distinct_rows(shard, {Ranking::By::weight, k, random.bits()});
   while (centers.rows < k) {
-    shard.place(centers);
+    shard.place(centers.view());
     shard.label();
     const Matrix more =
         distinct_rows(shard, {Ranking::By::weight_off_center, k - centers.rows, random.bits()});

@@ -32,9 +32,10 @@ class CpuShard final : public Shard {
     labeler_.emplace(context_, input_.rows, space.survey().values.largest, input_.revisited);
   }
 
-  void place(const Matrix& centers) override {
+  void place(const MatrixView& given) override {
+    Matrix centers = widened(given);
     if (centers.rows != centers_.rows || !labeler_->can_follow(centers)) {
-      centers_ = centers;
+      centers_ = std::move(centers);
       labeler_->reset(centers_);
       tallies_.reset();
       return;

@@ -57,14 +57,15 @@ class Shard {
   /// The second call, with the space of all shards' rows. The space outlives the shard's use.
   virtual void enter(const Space& space) = 0;
 
-  virtual void place(const Matrix& centers) = 0;
+  virtual void place(const MatrixView& centers) = 0;
   virtual Matrix centers() = 0;
 
   /// Gives each row its nearest center.
   virtual void label() = 0;
   /// `label`, and brings the tallies up to date.
   virtual Pass assign() = 0;
-  /// Moves each center to that of its tally. Returns the squared length of each move.
+  /// After `assign`, moves each center to that of its tally. Returns the squared length of each
+  /// move.
   virtual std::vector<double> recenter() = 0;
   /// One tally after another, for a shard that merges others.
   virtual std::vector<double> tallies() = 0;

@@ -70,16 +70,6 @@ HWY_INLINE TallyLayout with_limbs(TallyLayout layout) {
   return layout;
 }
 
-template <class Work>
-HWY_INLINE void for_limb_count(int count, const Work& work) {
-  if (count == 1) return work(std::integral_constant<int, 1>());
-  if (count == 2) return work(std::integral_constant<int, 2>());
-  if (count == 3) return work(std::integral_constant<int, 3>());
-  if (count == 4) return work(std::integral_constant<int, 4>());
-  if (count == 5) return work(std::integral_constant<int, 5>());
-  work(std::integral_constant<int, 0>());
-}
-
 template <class T>
 HWY_INLINE void add_row(const TallyLayout& layout, const T* row, const double* weight, double sign,
                         double* tally) {
@@ -101,7 +91,7 @@ HWY_INLINE void add_row(const TallyLayout& layout, const T* row, const double* w
 template <class T>
 void move_rows_in(const TallyLayout& given, const T* rows, const double* weights,
                   std::span<const Move> moves, double* tallies) {
-  for_limb_count(given.values.count, [&](auto limbs) HWY_ATTR {
+  given.values.with_known_count([&](auto limbs) HWY_ATTR {
     const TallyLayout layout = with_limbs<limbs()>(given);
     const auto fetch = [&](std::size_t i) HWY_ATTR {
       if (i < moves.size()) prefetch(rows + moves[i].row * layout.columns, layout.columns);
@@ -158,7 +148,7 @@ void move_rows(const TallyLayout& layout, const MatrixView& rows, const double* 
 }
 
 void mean(const TallyLayout& given, const double* tally, ElementType type, double* center) {
-  for_limb_count(given.values.count, [=](auto limbs) HWY_ATTR {
+  given.values.with_known_count([=](auto limbs) HWY_ATTR {
     const TallyLayout layout = with_limbs<limbs()>(given);
     const TwoDouble weight = layout.weight(tally);
     KENTRON_INDEPENDENT

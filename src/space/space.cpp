@@ -60,15 +60,13 @@ Space::Space(Metric metric, const Survey& survey) : metric_(metric), survey_(sur
              Limbs::for_values(survey.weights, survey.rows)};
 }
 
-void Space::check(const Matrix& centers) const {
-  if (centers.rows == 0 || centers.values.size() != centers.rows * centers.columns) {
-    throw DataError("the centers must be a matrix with at least one row");
-  }
+void Space::check(const MatrixView& centers) const {
+  if (centers.rows == 0) throw DataError("there are no centers");
   if (centers.columns != survey_.columns) {
     throw DataError(fmt::format("the data has {} columns, but the centers have {}", survey_.columns,
                                 centers.columns));
   }
-  const Magnitudes sizes = simd::magnitudes(centers.view());
+  const Magnitudes sizes = simd::magnitudes(centers);
   if (!sizes.finite()) throw DataError("the centers contain NaN or infinity");
   check_large(sizes.largest);
   check_small(std::max(sizes.largest, survey_.values.largest));
@@ -76,14 +74,16 @@ void Space::check(const Matrix& centers) const {
 
 void Space::check_fit() const { check_small(survey_.values.largest); }
 
-Matrix Space::admit(Matrix centers) const {
-  check(centers);
+std::optional<Matrix> Space::admit(const MatrixView& given) const {
+  check(given);
+  if (metric_ == Metric::euclidean && size_of(given.type) <= size_of(survey_.type)) return {};
+  Matrix centers = widened(given);
   if (metric_ == Metric::cosine) {
     const std::size_t done = simd::normalize(centers.view(), survey_.type, centers.values.data());
     if (done < centers.rows) {
       throw DataError(fmt::format("the starting center at index {} has no direction", done));
     }
-  } else if (survey_.type == ElementType::float32) {
+  } else {
     for (double& value : centers.values) {
       if (std::abs(value) > std::numeric_limits<float>::max()) {
         throw DataError("the starting centers are too large for float32 data; rescale them");
@@ -117,9 +117,7 @@ void Space::check_resolution() const {
 }
 
 void refuse_row(const MatrixView& view, std::size_t index) {
-  Matrix copy;
-  append_row(copy, view, 0);
-  const std::vector<double>& row = copy.values;
+  const std::vector<double> row = widened(view).values;
   const auto bad = std::find_if(row.begin(), row.end(), [](double x) { return !std::isfinite(x); });
   if (bad != row.end()) {
     throw DataError(fmt::format("the data contains {} at row index {}, column index {}",

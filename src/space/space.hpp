@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "base/tally_layout.hpp"
@@ -23,10 +24,11 @@ class Space {
   void check_fit() const;
 
   /// Refuses centers that do not go with the rows.
-  void check(const Matrix& centers) const;
+  void check(const MatrixView& centers) const;
 
-  /// A caller's centers as a fit holds them: checked, and rounded to the rows' type.
-  [[nodiscard]] Matrix admit(Matrix centers) const;
+  /// Checks a caller's centers. Unless a fit can start from them as they are, it returns them at
+  /// unit length or rounded to the rows' type.
+  [[nodiscard]] std::optional<Matrix> admit(const MatrixView& given) const;
 
   /// Writes the center of a cluster's tally. False if it has none: no weight, or no direction.
   bool center(const double* tally, std::span<double> center) const;

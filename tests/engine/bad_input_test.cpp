@@ -30,14 +30,16 @@ TEST(BadInput, Options) {
   EXPECT_TRUE(refuses<OptionError>(rows, {.k = 1, .restarts = 0}, "restarts"));
   EXPECT_TRUE(refuses<OptionError>(rows, {.k = 1, .max_iter = -1}, "iteration limit"));
   EXPECT_TRUE(refuses<OptionError>(rows, {.k = 1, .tol = -1}, "tol"));
-  EXPECT_TRUE(refuses<OptionError>(rows, {.k = 1, .start = Matrix(2, 2)}, "2 starting centers"));
+  EXPECT_TRUE(
+      refuses<OptionError>(rows, {.k = 1, .start = Matrix(2, 2).view()}, "2 starting centers"));
   EXPECT_THROW(parse_metric("Euclid"), OptionError);
 }
 
 TEST(BadInput, Shapes) {
   EXPECT_TRUE(refuses<DataError>({}, {.k = 1}, "no rows"));
   EXPECT_TRUE(refuses<DataError>({1, 2, 3, 4}, {.k = 3}, "only 2 rows"));
-  EXPECT_TRUE(refuses<DataError>({1, 2}, {.k = 1, .start = Matrix(1, 3)}, "the centers have 3"));
+  EXPECT_TRUE(
+      refuses<DataError>({1, 2}, {.k = 1, .start = Matrix(1, 3).view()}, "the centers have 3"));
   EXPECT_THROW(predict({Matrix(1, 3)}, Matrix(4, 2).view()), DataError);
 }
 

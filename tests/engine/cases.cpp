@@ -70,7 +70,7 @@ MatrixView Input::rows() const {
 FitOptions Input::options() const {
   return {.k = static_cast<std::int64_t>(spec_.k),
           .metric = spec_.metric,
-          .start = start_,
+          .start = start_.view(),
           .max_iter = spec_.max_iter,
           .tol = spec_.tol,
           .seed = spec_.seed,

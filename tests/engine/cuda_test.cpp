@@ -72,7 +72,7 @@ void expect_each_route(const MatrixView& rows, const FitOptions& options, const 
   const OnDevice copy(rows);
   const std::size_t row_bytes = 2 * rows.row_bytes() + 2 * rows.columns + 256;
   const std::size_t a_third =
-      (rows.rows / 3 + 160) * row_bytes + 20 * rows.rows + 80 * options.k * rows.columns;
+      (rows.rows / 3 + 160) * row_bytes + 24 * rows.rows + 80 * options.k * rows.columns;
   for (const MatrixView& source : {rows, copy.view}) {
     for (const std::size_t memory : {std::size_t{0}, a_third}) {
       SCOPED_TRACE(::testing::Message() << "location " << source.location << ", memory " << memory);
@@ -130,28 +130,30 @@ TEST_F(Cuda, ScoresBoundTheDistance) {
       const cuda::HalfFrame frame(gpu, input.rows(), simd::magnitudes(input.rows()).largest);
       const cuda::Array<double> values(gpu, rows.values);
       const cuda::HalfRows halves(gpu, kRows, columns);
+      const cuda::HalfRows centers(gpu, kRows + 1, columns);
       frame.pack({values.data(), kRows, columns}, halves.view());
-      std::vector<float> norms(kRows);
+      frame.pack_centers({values.data(), kRows, columns}, centers.view(), nullptr);
+      std::vector<cuda::Measures> sizes(kRows);
       gpu.wait();
-      cuda::check(cudaMemcpy(norms.data(), halves.view().norms, 4 * kRows, cudaMemcpyDefault));
+      cuda::check(cudaMemcpy(sizes.data(), halves.view().measures, kRows * sizeof sizes[0],
+                             cudaMemcpyDefault));
       const auto tame = [&](std::size_t i) {
-        return std::sqrt(norms[i]) <= cuda::HalfFrame::kTameLength;
+        return std::sqrt(sizes[i].norm) <= cuda::HalfFrame::kTameLength;
       };
-      const cuda::Array<float> best(gpu, kRows);
-      const cuda::Array<float> second(gpu, kRows);
-      const cuda::Array<std::uint32_t> place(gpu, kRows);
+      const cuda::Array<cuda::LeastTwo> nearest(gpu, kRows);
       std::size_t wrong = 0;
       for (std::int32_t j = 0; j < 32; ++j) {
-        const cuda::Array<std::int32_t> only(gpu, std::vector(cuda::kCenterListUnit, j));
-        cuda::nearest_two(gpu, {halves.view(), {kRows}, halves.view(), only.data(), 1},
-                          {best.data(), second.data(), place.data()});
-        const std::vector<float> scores = best.read();
+        const cuda::Array<std::int32_t> only(gpu, std::span(&j, 1));
+        cuda::nearest_two(gpu, {halves.view(), {kRows}, centers.view(), {1, kRows, only.data()}},
+                          nearest.data());
+        const std::vector<cuda::LeastTwo> scores = nearest.read();
         for (std::size_t i = 0; i < kRows; ++i) {
           const double distance =
               std::sqrt(reference::squared_distance(rows.row(i), rows.row(j))) * frame.scale();
-          const float score = scores[i] + norms[i];
-          const bool holds = frame.slack().lower(score, norms[i]) <= distance &&
-                             (!tame(j) || frame.slack().upper(score, norms[i]) >= distance);
+          const Slack slack =
+              frame.slack().slack.with_coarse((sizes[i].coarse + sizes[j].coarse) / 2);
+          const bool holds = slack.lower(scores[i].best, sizes[i].norm) <= distance &&
+                             (!tame(j) || slack.upper(scores[i].best, sizes[i].norm) >= distance);
           wrong += holds || !tame(i) ? 0 : 1;
         }
       }

@@ -29,7 +29,9 @@ TEST(Exactness, LargeFitsEqualTheReference) {
 TEST(Exactness, StartsFarOutsideTheDataAreRefilled) {
   const Input input({.rows = 900, .columns = 9, .k = 6, .type = ElementType::float64});
   FitOptions options = input.options();
-  for (double& value : options.start->values) value *= 1e60;
+  Matrix far = reference::to_matrix(*options.start);
+  for (double& value : far.values) value *= 1e60;
+  options.start = far.view();
   const Fit expected = reference::fit(input.rows(), options);
   EXPECT_EQ(std::ranges::count(expected.sizes, 0), 0);
   expect_each_way(input.rows(), options, expected);

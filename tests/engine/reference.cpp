@@ -109,7 +109,7 @@ class Run {
 
   Fit fit(const FitOptions& options) {
     const double least_shift = options.tol * variance();
-    centers_ = *options.start;
+    centers_ = to_matrix(*options.start);
     for (std::size_t j = 0; j < centers_.rows; ++j) admit(centers_.row(j));
     Fit result;
     assign();

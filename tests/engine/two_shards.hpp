@@ -33,7 +33,7 @@ class TwoShards final : public Shard {
     right_->enter(space);
   }
 
-  void place(const Matrix& centers) override {
+  void place(const MatrixView& centers) override {
     left_->place(centers);
     right_->place(centers);
   }
@@ -62,7 +62,7 @@ class TwoShards final : public Shard {
       moves[j] = squared_move(moved.row(j), center);
       std::ranges::copy(center, moved.row(j).begin());
     }
-    place(moved);
+    place(moved.view());
     return moves;
   }
 
