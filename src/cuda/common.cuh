@@ -32,14 +32,29 @@ struct Team {
     return sum;
   }
 
+  /// Makes the terms before it adds them, so that their loads are in flight together.
+  template <unsigned kCount, class Term>
+  __device__ static void add_batch(double& sum, unsigned& at, const Term& term) {
+    double terms[kCount];
+    for (unsigned i = 0; i < kCount; ++i) terms[i] = term(std::size_t{at} + i * kSumLanes);
+    for (const double one : terms) sum += one;
+    at += kCount * kSumLanes;
+  }
+
   /// Adds as `InOrder` does. Each of the threads gets the sum.
   template <class Term>
   __device__ double operator()(std::size_t terms, const Term& term) const {
     const auto whole = static_cast<unsigned>(terms - terms % kSumLanes);
     double sum = 0;
-#pragma unroll 8
-    for (unsigned j = lane(); j < whole; j += kSumLanes) sum += term(j);
+    unsigned at = lane();
+#pragma unroll 1
+    while (at + 11 * kSumLanes < whole) add_batch<12>(sum, at, term);
+#pragma unroll 1
+    while (at + 3 * kSumLanes < whole) add_batch<4>(sum, at, term);
+#pragma unroll 1
+    while (at < whole) add_batch<1>(sum, at, term);
     sum = fold(sum);
+#pragma unroll 1
     for (unsigned j = whole; j < terms; ++j) sum += term(j);
     return sum;
   }

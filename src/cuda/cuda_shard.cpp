@@ -32,8 +32,9 @@ class CudaShard final : public Shard {
     const std::size_t k = input_.revisited ? std::min(input_.clusters, input_.rows.rows) : 0;
     host_centers_ = std::async(when(k * input_.rows.columns), large_matrix, k, input_.rows.columns);
     Survey survey = survey_shape(context_, input_.rows, input_.weights);
-    chunks_.emplace(context_, gpu_, input_, chunk_budget(),
-                    Search::kBytesPerRow + Tallies::kBytesPerRow + kRankingBytesPerRow);
+    chunks_.emplace(
+        context_, gpu_, input_, chunk_budget(),
+        Search::bytes_per_row(input_.rows.columns) + Tallies::kBytesPerRow + kRankingBytesPerRow);
     chunks_->for_each(nullptr, {}, [&](const Chunk& chunk) {
       survey.values.merge(magnitudes(gpu_, chunk.rows));
       if (survey.values.finite()) return;
@@ -48,7 +49,7 @@ class CudaShard final : public Shard {
     space_ = &space;
     frame_.emplace(gpu_, fetch(spread_indices(count, kSampleRows)).view(),
                    space.survey().values.largest);
-    search_.emplace(gpu_, *frame_, chunks_->chunk_rows());
+    search_.emplace(gpu_, *frame_, chunks_->chunk_rows(), input_.rows.columns);
     labels_ = Array<std::int32_t>(gpu_, count);
     standings_ = Array<Standing>(gpu_, count);
     if (input_.weights.empty()) return;

@@ -1,14 +1,12 @@
 #pragma once
 
 // The kernel of all sweeps. One warpgroup gathers listed rows and centers into a ring of stages;
-// two more multiply them, and hand the scores to a reader while they are still in registers.
+// the others multiply them, and hand the scores to a reader while they are still in registers.
 
 #include "cuda/ring.cuh"
 #include "cuda/sweep.hpp"
 
 namespace kentron::cuda {
-
-constexpr unsigned kSweepThreads = kReaderThreads + kLoaderThreads;
 
 /// A block's share of a sweep: every `gridDim.x`-th tile of rows, against one span of centers.
 struct Task {
@@ -32,28 +30,26 @@ struct Task {
 };
 
 /// What one loading thread copies of a tile of `kLines` rows or centers.
-template <unsigned kLines>
+template <unsigned kLines, unsigned kSteps>
 class TilePart {
  public:
-  template <class IndexAt>
-  __device__ __forceinline__ void choose(const IndexAt& index_at) {
+  template <class LineAt, class NormAt>
+  __device__ __forceinline__ void choose(const LineAt& line_at, const NormAt& norm_at) {
 #pragma unroll
-    for (unsigned i = 0; i < kPieces; ++i) lines_[i] = index_at(thread() / 8 + i * kLinesAtOnce);
+    for (unsigned i = 0; i < kPieces; ++i)
+      lines_[i] = line_at(thread() / kLinePieces + i * kLinesAtOnce);
 #pragma unroll
-    for (unsigned i = 0; i < kNorms; ++i) norms_[i] = index_at(thread() + i * kLoaderThreads);
+    for (unsigned i = 0; i < kNorms; ++i) norms_[i] = norm_at(thread() + i * kLoaderThreads);
   }
 
-  /// Lines from `count` on are zeros: all blocks reading one filler would queue at its cache line.
-  template <unsigned kSteps>
-  __device__ __forceinline__ void copy_values(unsigned to, const Halves& from, unsigned column,
-                                              unsigned count) const {
-    const unsigned piece = thread() % 8;
-    if (piece >= 2 * kSteps) return;
+  __device__ __forceinline__ void copy_values(unsigned to, const Halves& from,
+                                              unsigned column) const {
+    const unsigned piece = thread() % kLinePieces;
 #pragma unroll
     for (unsigned i = 0; i < kPieces; ++i) {
-      copy_piece(to + Tile::piece_at(thread() / 8, piece) + i * kLinesAtOnce * Tile::kLineBytes,
-                 from.values + column + 8 * piece, lines_[i], 2 * from.width,
-                 thread() / 8 + i * kLinesAtOnce < count ? 16 : 0);
+      copy_piece(
+          to + Tile::piece_at(thread() / kLinePieces, piece) + i * kLinesAtOnce * Tile::kLineBytes,
+          from.values + column + 8 * piece, lines_[i], 2 * from.width);
     }
   }
 
@@ -61,45 +57,30 @@ class TilePart {
 #pragma unroll
     for (unsigned i = 0; i < kNorms; ++i) {
       copy_piece(to + (thread() + i * kLoaderThreads) * sizeof(NormTerms), from.terms, norms_[i],
-                 sizeof(NormTerms), 16);
+                 sizeof(NormTerms));
     }
   }
 
  private:
-  static constexpr unsigned kLinesAtOnce = kLoaderThreads / 8;
+  static constexpr unsigned kLinePieces = 2 * kSteps;
+  static constexpr unsigned kLinesAtOnce = kLoaderThreads / kLinePieces;
   static constexpr unsigned kPieces = kLines / kLinesAtOnce;
   static constexpr unsigned kNorms = kLines / kLoaderThreads;
 
   __device__ static unsigned thread() { return threadIdx.x - kReaderThreads; }
 
   __device__ static void copy_piece(unsigned to, const void* first, unsigned line,
-                                    unsigned line_bytes, unsigned read) {
+                                    unsigned line_bytes) {
     asm volatile(
         "{ .reg .u64 from; mad.wide.u32 from, %2, %3, %1; cp.async.cg.shared.global [%0], [from], "
-        "16, %4; }" ::"r"(to),
-        "l"(first), "r"(line), "r"(line_bytes), "r"(read)
+        "16; }" ::"r"(to),
+        "l"(first), "r"(line), "r"(line_bytes)
         : "memory");
   }
 
   unsigned lines_[kPieces];
   unsigned norms_[kNorms];
 };
-
-/// The ring holds too few bytes of short rows to hide the wait for device memory, so the cache is
-/// asked for them this many tiles ahead.
-constexpr unsigned kTilesAhead = 2;
-
-__device__ __forceinline__ void prefetch_rows(const Sweep& sweep, unsigned first_row,
-                                              const Task& task) {
-  const std::size_t row = first_row + threadIdx.x - kReaderThreads;
-  if (sweep.row_list.rows != nullptr || task.slices > 2 || row >= task.rows) return;
-  const auto prefetch = [](const void* line) {
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(line));
-  };
-  prefetch(sweep.rows.terms + row);
-  prefetch(sweep.rows.values + row * sweep.rows.width);
-  prefetch(sweep.rows.values + (row + 1) * sweep.rows.width - 1);
-}
 
 template <unsigned kSteps>
 __device__ __forceinline__ void load_stages(const Sweep& sweep, const Task& task, Ring ring) {
@@ -108,24 +89,33 @@ __device__ __forceinline__ void load_stages(const Sweep& sweep, const Task& task
       (task.end_center - task.first_center + Tile::kCenters - 1) / Tile::kCenters;
   const bool rows_recur = Tile::kStages % task.slices == 0;
   const bool centers_recur = Tile::kStages % (tiles * task.slices) == 0;
-  TilePart<Tile::kRows> rows;
-  TilePart<Tile::kCenters> centers;
+  TilePart<Tile::kRows, kSteps> rows;
+  TilePart<Tile::kCenters, kSteps> centers;
   task.for_each_row_tile([&](unsigned first_row) {
     const unsigned first_turn = ring.turn();
-    rows.choose([&](unsigned i) { return sweep.row_list[min(first_row + i, task.rows - 1)]; });
-    prefetch_rows(sweep, first_row + kTilesAhead * gridDim.x * Tile::kRows, task);
+    const auto row_at = [&](unsigned i) {
+      return sweep.row_list[min(first_row + i, task.rows - 1)];
+    };
+    rows.choose(row_at, row_at);
     for (unsigned tile = task.first_center; tile < task.end_center; tile += Tile::kCenters) {
       const bool new_rows = !rows_recur || ring.turn() - first_turn < Tile::kStages;
       const bool new_centers = !centers_recur || ring.turn() < Tile::kStages;
-      if (new_centers) centers.choose([&](unsigned i) { return sweep.center_list[tile + i]; });
+      if (new_centers) {
+        // Beyond the list, any values go with the far center's norm. Were they all the same line,
+        // the blocks would queue for it.
+        const CenterList& list = sweep.center_list;
+        centers.choose(
+            [&](unsigned i) {
+              return tile + i < list.count ? list[tile + i] : min(tile + i, list.far - 1);
+            },
+            [&](unsigned i) { return list[tile + i]; });
+      }
       for (unsigned slice = 0; slice < task.slices; ++slice, ring.advance()) {
         const unsigned stage = ring.stage();
         const unsigned column = slice * Tile::kColumns;
         ring.wait_until_read();
-        if (new_rows) rows.copy_values<kSteps>(stage, sweep.rows, column, task.rows - first_row);
-        if (new_centers)
-          centers.copy_values<kSteps>(stage + Tile::kCentersAt, sweep.centers, column,
-                                      task.end_center - tile);
+        if (new_rows) rows.copy_values(stage, sweep.rows, column);
+        if (new_centers) centers.copy_values(stage + Tile::kCentersAt, sweep.centers, column);
         if (slice + 1 == task.slices) {
           if (new_rows) rows.copy_norms(stage + Tile::kRowNormsAt, sweep.rows);
           if (new_centers) centers.copy_norms(stage + Tile::kCenterNormsAt, sweep.centers);
@@ -138,7 +128,7 @@ __device__ __forceinline__ void load_stages(const Sweep& sweep, const Task& task
 }
 
 /// A thread's scores for one of its two rows and 8 of 32 centers. As on the CPU they are compared
-/// as integers, here because Hopper finds the least of three in one step.
+/// as integers.
 struct Line {
   static constexpr unsigned kScores = 8;
   static constexpr unsigned kCenters = 32;
@@ -146,7 +136,8 @@ struct Line {
   int score[kScores];
 
   /// Which of the line's centers score `i` belongs to.
-  __device__ static unsigned center(unsigned i) { return i / 2 * 8 + threadIdx.x % 4 * 2 + i % 2; }
+  __device__ static unsigned center(unsigned i) { return offset(i) + threadIdx.x % 4 * 2; }
+  __device__ static constexpr unsigned offset(unsigned i) { return i / 2 * 8 + i % 2; }
 
   [[nodiscard]] __device__ int least() const {
     return __vimin3_s32(__vimin3_s32(score[0], score[1], score[2]),
@@ -154,57 +145,34 @@ struct Line {
   }
 };
 
-/// Left alone, the two reading warpgroups multiply at the same time and then read their scores at
-/// the same time. Taking turns, one reads while the other multiplies.
-class Turns {
- public:
-  /// A turn lasts a whole tile, so the ring has to hold two.
-  __device__ explicit Turns(unsigned slices) : used_(kHopper && 2 * slices <= Tile::kStages) {
-    if (own_ == 1) give();
-  }
-  __device__ void take() const {
-    if (used_) asm volatile("bar.sync %0, %1;" ::"r"(1 + own_), "n"(kReaderThreads));
-  }
-  __device__ void give() const {
-    if (used_) asm volatile("bar.arrive %0, %1;" ::"r"(2 - own_), "n"(kReaderThreads));
-  }
-
- private:
-  bool used_;
-  unsigned own_ = threadIdx.x / kWarpgroup;
-};
-
 template <class Reader>
 __device__ __forceinline__ void read_scores(const Products& products, unsigned tile, unsigned end,
                                             Reader (&readers)[2]) {
 #pragma unroll
-  for (unsigned at = 0; at < Tile::kCenters; at += 2 * Line::kCenters) {
+  for (unsigned at = 0; at < Tile::kCenters; at += Line::kCenters) {
     if (at > 0 && at <= Tile::kCenters / 2 && tile + at >= end) break;
 #pragma unroll
     for (unsigned h = 0; h < 2; ++h) {
-      Line lines[2];
+      Line line;
 #pragma unroll
-      for (unsigned i = 0; i < 2 * Line::kScores; ++i) {
-        lines[i / Line::kScores].score[i % Line::kScores] =
-            __float_as_int(products.of[4 * (at / 8 + i / 2) + 2 * h + i % 2]);
+      for (unsigned i = 0; i < Line::kScores; ++i) {
+        line.score[i] = __float_as_int(products.of[4 * (at / 8 + i / 2) + 2 * h + i % 2]);
       }
-      readers[h].take(lines[0], lines[1], tile, at / Line::kCenters);
+      readers[h].take(line, tile, at / Line::kCenters);
     }
   }
 }
 
 /// A thread has a `Reader` for each of its two rows. For each tile of rows it calls `start`; for
-/// each tile of centers `take`, on two lines at a time, and `end_tile`; and last `finish`.
+/// each tile of centers `take`, on each line, and `end_tile`; and last `finish`.
 template <unsigned kSteps, class Reader>
 __device__ __forceinline__ void read_stages(const Sweep& sweep, const Task& task, Ring ring,
                                             const typename Reader::Output& output) {
-  const Turns turns(task.slices);
   Products products{};
   Reader readers[2];
   task.for_each_row_tile([&](unsigned first_row) {
     for (unsigned tile = task.first_center; tile < task.end_center; tile += Tile::kCenters) {
       ring.wait_until_filled();
-      turns.take();
       products.subtract_products<kSteps>(ring.stage(), true);
 #pragma unroll 1
       for (unsigned slice = 1; kSteps == 4 && slice < task.slices; ++slice) {
@@ -215,7 +183,6 @@ __device__ __forceinline__ void read_stages(const Sweep& sweep, const Task& task
         ring.mark_read(ring.turn() - 1);
       }
       products.add_norms(ring.stage());
-      turns.give();
       // The rows before are finished while the tensor cores work.
       if (tile == task.first_center) {
         Reader::finish(readers, output);
@@ -234,7 +201,7 @@ __device__ __forceinline__ void read_stages(const Sweep& sweep, const Task& task
 }
 
 template <unsigned kSteps, class Reader>
-__global__ void __launch_bounds__(kSweepThreads, 1)
+__global__ void __launch_bounds__(Tile::kThreads, 1)
     sweep_tiles(const __grid_constant__ Sweep sweep, unsigned span,
                 const __grid_constant__ typename Reader::Output output) {
   extern __shared__ std::byte stages[];
@@ -245,10 +212,10 @@ __global__ void __launch_bounds__(kSweepThreads, 1)
   const Task task(sweep, span);
   __syncthreads();
   if (threadIdx.x >= kReaderThreads) {
-    if constexpr (kHopper) asm volatile("setmaxnreg.dec.sync.aligned.u32 120;");
+    if constexpr (kHopper) asm volatile("setmaxnreg.dec.sync.aligned.u32 64;");
     load_stages<kSteps>(sweep, task, ring);
   } else {
-    if constexpr (kHopper) asm volatile("setmaxnreg.inc.sync.aligned.u32 192;");
+    if constexpr (kHopper) asm volatile("setmaxnreg.inc.sync.aligned.u32 104;");
     read_stages<kSteps, Reader>(sweep, task, ring, output);
   }
 }

@@ -4,8 +4,7 @@
 
 namespace kentron::cuda {
 
-constexpr unsigned kWarpgroup = 128;
-constexpr unsigned kReaderThreads = 2 * kWarpgroup;
+constexpr unsigned kReaderThreads = Tile::kReaders * kWarpgroup;
 constexpr unsigned kLoaderThreads = kWarpgroup;
 
 /// A thread's place in the ring. Each stage has one barrier for "filled" and one for "read".
@@ -54,7 +53,7 @@ class Ring {
     asm volatile(
         "{ .reg .pred done; again:"
 #if __CUDA_ARCH__ >= 900
-        "mbarrier.try_wait.parity.shared.b64 done, [%0], %1;"
+        "mbarrier.try_wait.parity.shared.b64 done, [%0], %1, 1000000;"
 #else
         "mbarrier.test_wait.parity.shared.b64 done, [%0], %1;"
 #endif

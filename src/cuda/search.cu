@@ -9,20 +9,26 @@
 namespace kentron::cuda {
 namespace {
 
+/// With fewer tiles of centers, keeping the standings costs more than partial sweeps spare.
+constexpr std::size_t kLeastPartialTiles = 3;
+
 struct Doubt {
   std::uint32_t row;
-  /// Centers that score above it are ruled out.
+  /// Some center is nearer than `reach`, and those that score above `limit` are farther.
+  float reach;
   float limit;
 };
 
 struct Doubts {
   std::uint32_t* rows;
+  float* reaches;
   float* limits;
   unsigned* counts;
   unsigned* length;
 
   __device__ void write(unsigned place, Doubt doubt) const {
     rows[place] = doubt.row;
+    reaches[place] = doubt.reach;
     limits[place] = doubt.limit;
     counts[place] = 0;
   }
@@ -39,7 +45,7 @@ struct WildRows {
 /// Where the search writes what it finds.
 struct Findings {
   std::int32_t* labels;
-  /// Null if the centers fit in one tile, so that no sweep is partial.
+  /// Null if no sweep is partial.
   Standing* standings;
   Moves moves;
   Doubts doubts;
@@ -56,8 +62,8 @@ struct Findings {
 
 /// Labels the rows whose best two scores lie far enough apart. If only the centers that `moved`
 /// were swept, a row's standing speaks for all others.
-__global__ void judge(Sweep sweep, const LeastTwo* nearest, const std::uint8_t* moved,
-                      MeasuredSlack frame, Findings found) {
+__global__ void judge(Sweep sweep, const LeastTwo* nearest, unsigned parts,
+                      const std::uint8_t* moved, MeasuredSlack frame, Findings found) {
   __shared__ Batch<simd::Move> moves;
   __shared__ Batch<Doubt> doubts;
   moves.open();
@@ -69,22 +75,32 @@ __global__ void judge(Sweep sweep, const LeastTwo* nearest, const std::uint8_t* 
     const std::int32_t label = found.labels[row];
     const Slack slack = frame.slack.with_coarse((coarse + center_coarse) / 2);
     auto [best, second, place] = nearest[row];
+    for (unsigned part = 1; part < parts; ++part) {
+      const LeastTwo other = nearest[part * sweep.row_list.most + row];
+      place = other.best < best ? other.place : place;
+      second = fminf(fminf(second, other.second), fmaxf(best, other.best));
+      best = fminf(best, other.best);
+    }
     std::int32_t center = sweep.center_list[place];
+    Standing now{slack.upper(best, norm), slack.lower(second, norm)};
+    float reach = now.upper;
     if (moved != nullptr) {
       const Standing before = found.standings[row];
-      const float own = moved[label] != 0 ? INFINITY : before.own;
-      second = fminf(fminf(second, before.others), fmaxf(best, own));
-      center = own < best ? label : center;
-      best = fminf(best, own);
+      if (moved[label] == 0) {
+        center = label;
+        now = {before.upper, slack.lower(best, norm)};
+        reach = fminf(reach, before.upper);
+      }
+      now.lower = fminf(now.lower, before.lower);
     }
-    const float upper = slack.upper(best, norm);
     if (norm > HalfFrame::kTameLength * HalfFrame::kTameLength ||
-        upper >= HalfFrame::kTameDistance) {
+        now.upper >= HalfFrame::kTameDistance) {
       found.wild.add(row);
-    } else if (upper < slack.lower(second, norm)) {
-      found.record({row, label, center}, {best, second}, moves);
+    } else if (now.upper < now.lower) {
+      found.record({row, label, center}, now, moves);
     } else {
-      doubts.add(found.doubts, {row, slack.limit(grown(upper, 0), norm)});
+      reach = grown(reach, 0);
+      doubts.add(found.doubts, {row, reach, slack.limit(reach, norm)});
     }
   }
   moves.close(found.moves);
@@ -112,6 +128,7 @@ struct Reference {
   const double* centers;
   unsigned columns;
   double scale;
+  Slack slack;
 
   /// `kThreads` neighboring threads share out `count` centers among their teams.
   template <unsigned kThreads, class CenterAt>
@@ -132,13 +149,12 @@ struct Reference {
     return choice;
   }
 
-  /// The centers that `choice` has not met score above `limit`.
-  __device__ void record(std::uint32_t row, Choice choice, float limit, const Findings& found,
+  /// The centers that `choice` has not met lie beyond `reach`.
+  __device__ void record(std::uint32_t row, Choice choice, float reach, const Findings& found,
                          Batch<simd::Move>& moves) const {
-    // A true squared distance lies within its own bounds, so it can stand for a score.
-    const auto score = [&](double squared) { return static_cast<float>(squared * scale * scale); };
-    found.record({row, found.labels[row], choice.center},
-                 {score(choice.squared), fminf(score(choice.next), limit)}, moves);
+    const Standing standing{slack.above(choice.squared, scale),
+                            fminf(slack.below(choice.next, scale), reach)};
+    found.record({row, found.labels[row], choice.center}, standing, moves);
   }
 };
 
@@ -160,8 +176,11 @@ __global__ void settle_doubts(Reference<T> reference, Candidates candidates, Fin
     }
     const Choice own = reference.template nearest<kThreads>(
         row, candidates.counts[i], [&](unsigned c) { return candidates.centers[i * room + c]; });
-    const Choice choice = Reduce(scratch[threadIdx.x / kThreads]).Reduce(own, Choice::Merge());
-    if (leads) reference.record(row, choice, candidates.limits[i], found, moves);
+    const Choice choice =
+        kThreads == kSumLanes
+            ? own
+            : Reduce(scratch[threadIdx.x / kThreads]).Reduce(own, Choice::Merge());
+    if (leads) reference.record(row, choice, found.doubts.reaches[i], found, moves);
   }
   moves.close(found.moves);
 }
@@ -186,8 +205,11 @@ __global__ void settle_wild(Reference<T> reference, unsigned k, Findings found) 
 
 }  // namespace
 
-Search::Search(const Gpu& gpu, const HalfFrame& frame, std::size_t chunk_rows)
-    : gpu_(gpu), frame_(frame), rows_(chunk_rows) {
+Search::Search(const Gpu& gpu, const HalfFrame& frame, std::size_t chunk_rows, std::size_t columns)
+    : gpu_(gpu),
+      frame_(frame),
+      rows_(chunk_rows),
+      nearest_(gpu, chunk_rows * most_parts(HalfRows::width(columns))) {
   lengths_.fill(0);
 }
 
@@ -195,18 +217,20 @@ void Search::run(const Chunk& chunk, const Centers& centers, std::int32_t* label
                  Standing* standings, const Moves& moves) const {
   const std::size_t count = chunk.rows.rows;
   if (count == 0 || centers.moved().count == 0) return;
-  const Findings found{labels,
-                       tiles_of(centers.all()) > 1 ? standings : nullptr,
-                       moves,
-                       {doubtful_.data(), limits_.data(), counts_.data(), lengths_.data()},
-                       {wild_.data(), lengths_.data() + 1}};
+  const Findings found{
+      labels,
+      tiles_of(centers.all()) >= kLeastPartialTiles ? standings : nullptr,
+      moves,
+      {doubtful_.data(), reaches_.data(), limits_.data(), counts_.data(), lengths_.data()},
+      {wild_.data(), lengths_.data() + 1}};
 
-  const bool partial = tiles_of(centers.moved()) < tiles_of(centers.all());
+  const bool partial =
+      found.standings != nullptr && tiles_of(centers.moved()) < tiles_of(centers.all());
   const Sweep sweep{
       chunk.halves, {count}, centers.halves(), partial ? centers.moved() : centers.all()};
-  nearest_two(gpu_, sweep, nearest_.data());
+  const unsigned parts = nearest_two(gpu_, sweep, nearest_.data());
   launch(gpu_, judge, std::min<std::size_t>(count, 4096 * gpu_.processors()), sweep,
-         nearest_.data(), partial ? centers.moved_flags() : nullptr, frame_.slack(), found);
+         nearest_.data(), parts, partial ? centers.moved_flags() : nullptr, frame_.slack(), found);
 
   const Candidates candidates{limits_.data(), counts_.data(), candidates_.data(),
                               static_cast<unsigned>(candidates_.size())};
@@ -218,10 +242,13 @@ void Search::run(const Chunk& chunk, const Centers& centers, std::int32_t* label
          candidates);
   with_values(chunk.rows, [&]<class T>(const T* values) {
     const Reference<T> reference{values, centers.values(),
-                                 static_cast<unsigned>(chunk.rows.columns), frame_.scale()};
+                                 static_cast<unsigned>(chunk.rows.columns), frame_.scale(),
+                                 frame_.slack().slack};
     // Most rows have two candidates, but a long row with more would keep all others waiting.
-    const auto settle =
-        chunk.rows.columns > 256 ? settle_doubts<T, kWarp> : settle_doubts<T, 2 * kSumLanes>;
+    const std::size_t columns = chunk.rows.columns;
+    const auto settle = columns > 256  ? settle_doubts<T, kWarp>
+                        : columns > 64 ? settle_doubts<T, 2 * kSumLanes>
+                                       : settle_doubts<T, kSumLanes>;
     launch(gpu_, settle, std::min<std::size_t>(4 * count, 2048 * gpu_.processors()), reference,
            candidates, found);
     launch(gpu_, settle_wild<T>,

@@ -42,7 +42,7 @@ class Buffers {
 };
 
 void copy_on_host(Context& context, std::byte* to, const std::byte* from, std::size_t bytes) {
-  context.for_each_share(bytes, 256 << 10, [&](const Share& share) {
+  context.for_each_share(bytes, 128 << 10, [&](const Share& share) {
     std::memcpy(to + share.first, from + share.first, share.count);
   });
 }

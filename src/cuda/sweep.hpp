@@ -69,7 +69,12 @@ struct Candidates {
 #endif
 };
 
-void nearest_two(const Gpu& gpu, const Sweep& sweep, Nearest nearest);
+/// Each block reads its rows again for each tile of centers. So that long rows stay in the cache,
+/// several blocks work on the same ones, each against a part of the centers.
+unsigned most_parts(unsigned width);
+
+/// Writes the results of one part after another, and returns how many parts there are.
+unsigned nearest_two(const Gpu& gpu, const Sweep& sweep, Nearest nearest);
 void within(const Gpu& gpu, const Sweep& sweep, const Candidates& candidates);
 
 }  // namespace kentron::cuda

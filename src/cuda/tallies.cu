@@ -80,6 +80,7 @@ __device__ __forceinline__ void for_entries(const Moves& list, unsigned first, u
     std::uint32_t entries[kAtOnce];
     decltype(load(0)) values[kAtOnce];
     for (unsigned i = 0; i < kAtOnce; ++i) entries[i] = __ldg(list.rows + first + i);
+    asm volatile("prefetch.global.L1 [%0];" ::"l"(list.clusters + first));
     for (unsigned i = 0; i < kAtOnce; ++i) values[i] = load(entries[i] / 2);
 #pragma unroll
     for (unsigned i = 0; i < kAtOnce; ++i) {
@@ -93,9 +94,10 @@ __device__ __forceinline__ void for_entries(const Moves& list, unsigned first, u
 }
 
 /// A thread takes one column of a run, or its weights.
-template <class T, int kLimbs>
-__global__ void add_runs(const T* __restrict__ rows, const double* __restrict__ weights, Runs runs,
-                         TallyView tallies) {
+template <class T, int kLimbs, bool kWeighted>
+__global__ void __launch_bounds__(kBlockThreads, kWeighted || kLimbs > 3 ? 2 : 4)
+    add_runs(const T* __restrict__ rows, const double* __restrict__ weights, Runs runs,
+             TallyView tallies) {
   constexpr int kMostWeightLimbs = 3;
   if (runs.list.length != nullptr) {
     runs.moves = *runs.list.length;
@@ -125,8 +127,8 @@ __global__ void add_runs(const T* __restrict__ rows, const double* __restrict__ 
         i / layout.columns, Partial<kLimbs>(sums + column, layout.columns, layout.width(), 0),
         [&](std::uint32_t row) { return rows[row * layout.columns + column]; },
         [&](std::uint32_t row, double sign, double value, const auto& add) {
-          weights != nullptr ? cell.add_weighted_cell(0, value, weights[row], sign, add)
-                             : cell.add_cell(0, value, sign, add);
+          kWeighted ? cell.add_weighted_cell(0, value, weights[row], sign, add)
+                    : cell.add_cell(0, value, sign, add);
         });
   }
   const TallyLayout bare{0, layout.values, layout.weights};
@@ -134,7 +136,7 @@ __global__ void add_runs(const T* __restrict__ rows, const double* __restrict__ 
     for (std::size_t run = thread_count() - 1 - thread_index(); run < run_count;
          run += thread_count()) {
       sum_run(
-          run, partial, [&](std::uint32_t row) { return weights != nullptr ? weights[row] : 1; },
+          run, partial, [&](std::uint32_t row) { return kWeighted ? weights[row] : 1; },
           [&](std::uint32_t, double sign, double weight, const auto& add) {
             bare.add_row(weight, sign, add);
           });
@@ -151,7 +153,8 @@ void add(const Gpu& gpu, const MatrixView& rows, const double* weights, const Ru
          const TallyView& tallies, std::size_t threads) {
   with_values(rows, [&]<class T>(const T* values) {
     tallies.layout.values.with_known_count([&](auto limbs) {
-      launch(gpu, add_runs<T, limbs()>, threads, values, weights, runs, tallies);
+      launch(gpu, weights != nullptr ? add_runs<T, limbs(), true> : add_runs<T, limbs(), false>,
+             threads, values, weights, runs, tallies);
     });
   });
 }
@@ -201,7 +204,7 @@ void Tallies::add_sorted(const MatrixView& rows, const double* weights, unsigned
     });
   }
   const unsigned run =
-      8 * std::clamp<std::size_t>(entries * rows.columns / (32768 * gpu_.processors()), 1, 16);
+      8 * std::clamp<std::size_t>(entries * rows.columns / (16384 * gpu_.processors()), 1, 16);
   const Runs runs{{clusters.Current(), sorted_rows.Current()}, entries, moves, run};
   cuda::add(gpu_, rows, weights, runs, view_, divide_up(entries, run) * (rows.columns + 1));
 }

@@ -11,11 +11,17 @@
 
 namespace kentron::cuda {
 
+constexpr unsigned kWarpgroup = 4 * kWarp;
+constexpr unsigned kTileCenters = 128;
+
 /// The layout of a ring of stages. A stage holds 64 columns of a tile of rows and of a tile of
 /// centers, and their norms. A line's 16-byte pieces are swizzled against bank conflicts.
-template <unsigned kTileCenters, unsigned kRingStages>
+template <unsigned kWarpgroups, unsigned kRingStages>
 struct Shape {
-  static constexpr unsigned kRows = 128;
+  /// Each reading warpgroup takes 64 rows, and one more warpgroup loads.
+  static constexpr unsigned kReaders = kWarpgroups;
+  static constexpr unsigned kThreads = (kReaders + 1) * kWarpgroup;
+  static constexpr unsigned kRows = 64 * kReaders;
   static constexpr unsigned kCenters = kTileCenters;
   static constexpr unsigned kColumns = 64;
   static constexpr unsigned kStages = kRingStages;
@@ -33,8 +39,8 @@ struct Shape {
   }
 };
 
-using HopperShape = Shape<256, 4>;
-using AmpereShape = Shape<128, 2>;
+using HopperShape = Shape<4, 4>;
+using AmpereShape = Shape<2, 2>;
 
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
 constexpr bool kHopper = true;
@@ -47,6 +53,8 @@ using Tile = std::conditional_t<kHopper, HopperShape, AmpereShape>;
 /// `4 j + 2 h + e` of a thread is that of row `row() + 8 h` and center `8 j + 2 (lane % 4) + e`.
 struct Products {
   float of[Tile::kCenters / 2];
+  /// The shuffle shows the compiler that a warp has one value.
+  unsigned warpgroup = __shfl_sync(kWholeWarp, threadIdx.x / kWarpgroup, 0);
 
   __device__ static unsigned row() { return threadIdx.x / kWarp * 16 + threadIdx.x % kWarp / 4; }
 
@@ -67,24 +75,18 @@ struct Products {
 
 #define KENTRON_4(i) "+f"(of[i]), "+f"(of[(i) + 1]), "+f"(of[(i) + 2]), "+f"(of[(i) + 3])
 #define KENTRON_16(i) KENTRON_4(i), KENTRON_4((i) + 4), KENTRON_4((i) + 8), KENTRON_4((i) + 12)
-#define KENTRON_64(i) \
-  KENTRON_16(i), KENTRON_16((i) + 16), KENTRON_16((i) + 32), KENTRON_16((i) + 48)
+#define KENTRON_SCORES KENTRON_16(0), KENTRON_16(16), KENTRON_16(32), KENTRON_16(48)
 
 #define KENTRON_WGMMA(types, sign, adds, rows, centers)                                       \
   asm volatile(                                                                               \
-      "{ .reg .pred adds; setp.ne.b32 adds, %130, 0;"                                         \
-      "wgmma.mma_async.sync.aligned.m64n256k16.f32." types                                    \
-      " "                                                                                     \
+      "{ .reg .pred adds; setp.ne.b32 adds, %66, 0;"                                          \
+      "wgmma.mma_async.sync.aligned.m64n128k16.f32." types                                    \
       "{%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, %16, %17, "     \
       "%18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31, %32, %33, %34, " \
       "%35, %36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, %47, %48, %49, %50, %51, " \
-      "%52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63, %64, %65, %66, %67, %68, " \
-      "%69, %70, %71, %72, %73, %74, %75, %76, %77, %78, %79, %80, %81, %82, %83, %84, %85, " \
-      "%86, %87, %88, %89, %90, %91, %92, %93, %94, %95, %96, %97, %98, %99, %100, %101, "    \
-      "%102, %103, %104, %105, %106, %107, %108, %109, %110, %111, %112, %113, %114, %115, "  \
-      "%116, %117, %118, %119, %120, %121, %122, %123, %124, %125, %126, %127}, "             \
-      "%128, %129, adds, " sign ", 1, 0, 0; }"                                                \
-      : KENTRON_64(0), KENTRON_64(64)                                                         \
+      "%52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63}, "                         \
+      "%64, %65, adds, " sign ", 1, 0, 0; }"                                                  \
+      : KENTRON_SCORES                                                                        \
       : "l"(rows), "l"(centers), "r"(int{adds}))
 
 /// Tells the tensor cores where lines lie: `line_bytes` apart, and swizzled if that is 128. Lines
@@ -94,7 +96,7 @@ __device__ inline std::uint64_t describe(unsigned address, std::uint64_t line_by
 }
 
 __device__ __forceinline__ void Products::add_norms(unsigned stage) {
-  const unsigned rows = stage + Tile::kRowNormsAt + threadIdx.x / 128 * 64 * sizeof(NormTerms);
+  const unsigned rows = stage + Tile::kRowNormsAt + warpgroup * 64 * sizeof(NormTerms);
   KENTRON_WGMMA("bf16.bf16", "1", true, describe(rows, sizeof(NormTerms)),
                 describe(stage + Tile::kCenterNormsAt, sizeof(NormTerms)));
   asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
@@ -102,8 +104,7 @@ __device__ __forceinline__ void Products::add_norms(unsigned stage) {
 
 template <unsigned kSteps>
 __device__ __forceinline__ void Products::subtract_products(unsigned stage, bool first) {
-  const std::uint64_t rows =
-      describe(stage + threadIdx.x / 128 * 64 * Tile::kLineBytes, Tile::kLineBytes);
+  const std::uint64_t rows = describe(stage + warpgroup * 64 * Tile::kLineBytes, Tile::kLineBytes);
   const std::uint64_t centers = describe(stage + Tile::kCentersAt, Tile::kLineBytes);
   asm volatile("fence.proxy.async.shared::cta; wgmma.fence.sync.aligned;" ::: "memory");
 #pragma unroll
@@ -117,7 +118,7 @@ template <int kPending>
 __device__ __forceinline__ void Products::wait() {
   asm volatile("wgmma.wait_group.sync.aligned %0;" ::"n"(kPending) : "memory");
   // Keeps the compiler from reading the products before the wait.
-  if (kPending == 0) asm volatile("" : KENTRON_64(0), KENTRON_64(64)::"memory");
+  if (kPending == 0) asm volatile("" : KENTRON_SCORES::"memory");
 }
 
 #else
@@ -157,7 +158,7 @@ __device__ __forceinline__ void Products::add_norms(unsigned stage) {
 template <unsigned kSteps>
 __device__ __forceinline__ void Products::subtract_products(unsigned stage, bool first) {
   constexpr unsigned kSigns = 0x80008000;
-  if (first) *this = {};
+  for (float& score : of) score = first ? 0 : score;
   const unsigned lane = threadIdx.x % kWarp;
 #pragma unroll
   for (unsigned step = 0; step < kSteps; ++step) {

@@ -70,7 +70,7 @@ struct OnDevice {
 /// From the host and from the device, whole and streamed, and with half the rows on the CPU.
 void expect_each_route(const MatrixView& rows, const FitOptions& options, const Fit& expected) {
   const OnDevice copy(rows);
-  const std::size_t row_bytes = 2 * rows.row_bytes() + 2 * rows.columns + 256;
+  const std::size_t row_bytes = 2 * rows.row_bytes() + 2 * rows.columns + 400;
   const std::size_t a_third =
       (rows.rows / 3 + 160) * row_bytes + 24 * rows.rows + 80 * options.k * rows.columns;
   for (const MatrixView& source : {rows, copy.view}) {
@@ -97,7 +97,7 @@ TEST_F(Cuda, FitsEqualTheReference) {
 }
 
 TEST_F(Cuda, SeededFitsOfEveryShapeEqualTheCpus) {
-  const std::array<std::size_t, kKinds> columns{200, 64, 24, 40, 128, 3, 300, 16};
+  const std::array<std::size_t, kKinds> columns{200, 64, 24, 40, 128, 3, 600, 16};
   const std::array<std::size_t, kKinds> ks{1100, 256, 50, 520, 300, 1024, 513, 2000};
   for (int kind = 0; kind < kKinds; ++kind) {
     const Case spec{.kind = static_cast<Kind>(kind),
