@@ -86,26 +86,17 @@ __global__ void pack_rows(const T* __restrict__ rows, std::size_t count, unsigne
   }
 }
 
-double median_distance(const MatrixView& sample, const std::vector<double>& point) {
-  if (sample.rows == 0) return 0;
-  std::vector<double> squared(sample.rows);
-  simd::own_distances(sample, point.data(), Labels(sample.rows).data(), squared.data());
-  const auto middle = squared.begin() + std::ssize(squared) / 2;
-  std::nth_element(squared.begin(), middle, squared.end());
-  return std::sqrt(*middle);
-}
-
 }  // namespace
 
 unsigned HalfRows::width(std::size_t columns) { return round_up(columns, columns <= 32 ? 16 : 64); }
 
 HalfFrame::HalfFrame(const Gpu& gpu, const MatrixView& sample, double largest) : gpu_(gpu) {
   const auto columns = static_cast<double>(sample.columns);
-  std::vector<double> origin = typical_row(sample);
+  const Bulk bulk(sample);
+  std::vector<double> origin = bulk.middle;
   // All rows are tame if that leaves a typical one a length of 1; or else it gets that length.
   double unit = 4 * largest * std::sqrt(columns) / kTameLength;
-  if (const double typical = median_distance(sample, origin); typical > 0)
-    unit = std::min(unit, typical);
+  if (bulk.spread > 0) unit = std::min(unit, std::sqrt(bulk.spread));
   if (unit > 0) scale_ = std::ldexp(1.0, std::min(-std::ilogb(unit), 500));
   for (double& value : origin) value *= scale_;
   origin_ = Array<double>(gpu, std::span<const double>(origin));

@@ -4,6 +4,7 @@
 #include <array>
 #include <limits>
 #include <numeric>
+#include <utility>
 
 namespace kentron {
 namespace {
@@ -23,6 +24,7 @@ BlockSearch::BlockSearch(std::size_t block_rows) : room_(block_rows + simd::kPan
 std::span<const simd::Move> BlockSearch::run(const Targets& targets, const Block& block) {
   targets_ = &targets;
   block_ = &block;
+  slack_ = targets.packed.tilted_by > 0 ? targets.filter.tilted_slack : targets.filter.slack.with_coarse(block.coarse);
   doubt_count_ = move_count_ = 0;
   panel_.reserve(simd::panel_size(block.packed));
   std::size_t count = block.rows.rows;
@@ -47,8 +49,7 @@ void BlockSearch::search_in_tiers(Rows rows) {
   const auto tiers = targets_->order.tiers();
   for (std::size_t i = 0; i < rows.size(); ++i) center_[i] = bounds.labels[rows[i]];
   score_against(rows, best_.data());
-  simd::upper_bounds(targets_->filter.slack, best_.data(), norm_.data(), rows.size(),
-                     reach_.data());
+  bound_best(rows, reach_.data());
 
   std::array<std::size_t, DriftOrder::kMostTiers> counts{};
   for (std::size_t i = 0; i < rows.size(); ++i) {
@@ -92,8 +93,8 @@ void BlockSearch::search(Rows rows, const DriftOrder::Tier& tier, bool scored) {
   }
   float* upper = best_.data();
   float* lower = second_.data();
-  simd::upper_bounds(targets_->filter.slack, upper, norm_.data(), rows.size(), upper);
-  simd::lower_bounds(targets_->filter.slack, lower, norm_.data(), rows.size(), lower);
+  bound_best(rows, upper);
+  simd::lower_bounds(slack_, lower, norm_.data(), rows.size(), lower);
   for (std::size_t i = 0; sketched && i < rows.size(); ++i)
     lower[i] = std::min(lower[i], reach_[i]);
   for (std::size_t i = 0; partial && i < rows.size(); ++i) {
@@ -102,30 +103,50 @@ void BlockSearch::search(Rows rows, const DriftOrder::Tier& tier, bool scored) {
     if (center_[i] == bounds.labels[row]) upper[i] = std::min(upper[i], bounds.upper[row]);
   }
 
-  std::size_t doubts = doubt_count_;
-  std::size_t moves = move_count_;
-  for (std::size_t i = 0; i < rows.size(); ++i) {
+  // Most rows are sure of the label that they have, so the others are listed and seen to after.
+  const std::int32_t* nearest = center_.data();
+  std::uint32_t* others = others_.data();
+  for (std::uint32_t i = 0; i < rows.size(); ++i) {
     const std::uint32_t row = rows[i];
-    const bool sure = upper[i] < lower[i];
-    const std::int32_t from = bounds.labels[row];
-    const std::int32_t to = sure ? center_[i] : from;
-    bounds.upper[row] = upper[i];
-    bounds.lower[row] = lower[i];
-    bounds.labels[row] = to;
-    doubts_[doubts] = row;
-    doubts += sure ? 0 : 1;
-    moves_[moves] = {row, from, to};
-    moves += from != to ? 1 : 0;
+    const float most = upper[i];
+    const float least = lower[i];
+    bounds.upper[row] = most;
+    bounds.lower[row] = least;
+    *others = i;
+    others += static_cast<int>(most >= least) | static_cast<int>(nearest[i] != bounds.labels[row]);
   }
-  doubt_count_ = doubts;
-  move_count_ = moves;
+  for (const std::uint32_t i : Rows(others_.data(), others)) {
+    doubts_[doubt_count_] = rows[i];
+    const bool sure = upper[i] < lower[i];
+    doubt_count_ += sure ? 0 : 1;
+    relabel(rows[i], sure ? nearest[i] : bounds.labels[rows[i]]);
+  }
+}
+
+/// Turns each row's `best_` score into an upper bound on its distance to its `center_`.
+void BlockSearch::bound_best(Rows rows, float* upper) {
+  const simd::Packed& centers = targets_->packed;
+  const float* scores = best_.data();
+  if (centers.tilted_by > 0) {
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      upper[i] = scores[i] + 4 * centers.tilted_by * block_->packed.step(rows[i]) * centers.step(center_[i]);
+    }
+    scores = upper;
+  }
+  simd::upper_bounds(slack_, scores, norm_.data(), rows.size(), upper);
+}
+
+void BlockSearch::relabel(std::uint32_t row, std::int32_t center) {
+  const std::int32_t before = std::exchange(block_->bounds.labels[row], center);
+  moves_[move_count_] = {row, before, center};
+  move_count_ += before != center ? 1 : 0;
 }
 
 /// Scores each row against its `center_`, and notes its norm.
 void BlockSearch::score_against(Rows rows, float* scores) {
   simd::Pair* pairs = pairs_.reserve(room_);
   for (std::size_t i = 0; i < rows.size(); ++i) pairs[i] = {rows[i], center_[i]};
-  simd::pair_scores(block_->packed, targets_->packed, {pairs, rows.size()}, scores);
+  simd::pair_scores(block_->packed, targets_->packed, {pairs, rows.size()}, true, scores);
   for (std::size_t i = 0; i < rows.size(); ++i) norm_[i] = block_->packed.norm(rows[i]);
 }
 
@@ -134,7 +155,7 @@ void BlockSearch::score_against(Rows rows, float* scores) {
 template <class Take>
 void BlockSearch::for_near_pairs(Rows rows, Centers centers, const Take& take) {
   const Projection* projection = targets_->projection;
-  simd::score_limits(projection != nullptr ? projection->slack() : targets_->filter.slack,
+  simd::score_limits(projection != nullptr ? projection->slack(block_->coarse) : slack_,
                      reach_.data(), norm_.data(), rows.size(), limit_.data());
   simd::Sweep sweep{block_->packed, {}, targets_->packed, centers, panel_.data()};
   if (projection != nullptr) {
@@ -165,13 +186,12 @@ void BlockSearch::sweep_sketches(Rows rows, Centers centers, bool scored) {
                       {best_.data(), second_.data(), center_.data(), norm_.data()}, false);
     score_against(rows, best_.data());
   }
-  simd::upper_bounds(targets_->filter.slack, best_.data(), norm_.data(), rows.size(),
-                     reach_.data());
+  bound_best(rows, reach_.data());
   for (std::size_t i = 0; i < rows.size(); ++i) reach_[i] *= kLookBeyond;
   std::fill_n(second_.data(), rows.size(), kFar);
   for_near_pairs(rows, centers, [&](const simd::Pair* placed, std::span<simd::Pair> pairs) {
     float* scores = scores_.reserve(pairs.size());
-    simd::pair_scores(block_->packed, targets_->packed, pairs, scores);
+    simd::pair_scores(block_->packed, targets_->packed, pairs, false, scores);
     for (std::size_t p = 0; p < pairs.size(); ++p) {
       const auto [i, center] = placed[p];
       // Meeting the first center again after it was beaten changes nothing.
@@ -188,7 +208,7 @@ void BlockSearch::settle_doubts() {
   const Rows rows(doubts_.data(), doubt_count_);
   if (rows.empty()) return;
   const simd::Bounds bounds = block_->bounds;
-  const Filter& filter = targets_->filter;
+  const double scale = targets_->filter.frame.scale;
   double* least = least_.data();
   double* next = least + rows.size();
   std::fill_n(least, 2 * rows.size(), std::numeric_limits<double>::infinity());
@@ -201,13 +221,13 @@ void BlockSearch::settle_doubts() {
   for_near_pairs(rows, centers, [&](simd::Pair* placed, std::span<simd::Pair> pairs) {
     if (targets_->projection != nullptr) {
       float* scores = scores_.reserve(pairs.size());
-      simd::pair_scores(block_->packed, targets_->packed, pairs, scores);
+      simd::pair_scores(block_->packed, targets_->packed, pairs, false, scores);
       std::size_t kept = 0;
       for (std::size_t p = 0; p < pairs.size(); ++p) {
         const std::uint32_t i = placed[p].row;
         placed[kept] = placed[p];
         pairs[kept] = pairs[p];
-        kept += scores[p] <= filter.slack.limit(reach_[i], norm_[i]) ? 1 : 0;
+        kept += scores[p] <= slack_.limit(reach_[i], norm_[i]) ? 1 : 0;
       }
       pairs = pairs.first(kept);
     }
@@ -225,11 +245,9 @@ void BlockSearch::settle_doubts() {
   });
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const std::uint32_t row = rows[i];
-    bounds.upper[row] = filter.slack.above(least[i], filter.frame.scale);
-    bounds.lower[row] = std::min(filter.slack.below(next[i], filter.frame.scale), reach_[i]);
-    moves_[move_count_] = {row, bounds.labels[row], center_[i]};
-    move_count_ += bounds.labels[row] != center_[i] ? 1 : 0;
-    bounds.labels[row] = center_[i];
+    bounds.upper[row] = slack_.above(least[i], scale);
+    bounds.lower[row] = std::min(slack_.below(next[i], scale), reach_[i]);
+    relabel(row, center_[i]);
   }
 }
 

@@ -33,6 +33,8 @@ struct Block {
   simd::Packed packed;
   simd::Packed sketches;
   simd::Bounds bounds;
+  /// The mean of the rows' coarseness and the centers'.
+  float coarse = 0;
 };
 
 /// Finds the nearest center of each row of a block. Bounds spare most rows and centers, the filter
@@ -62,18 +64,22 @@ class BlockSearch {
   void search(Rows rows, const DriftOrder::Tier& tier, bool scored);
   void sweep_sketches(Rows rows, Centers centers, bool scored);
   void settle_doubts();
+  void bound_best(Rows rows, float* upper);
+  void relabel(std::uint32_t row, std::int32_t center);
   void score_against(Rows rows, float* scores);
   template <class Take>
   void for_near_pairs(Rows rows, Centers centers, const Take& take);
 
   const Targets* targets_ = nullptr;
   const Block* block_ = nullptr;
+  Slack slack_;
   std::size_t room_;
   std::size_t doubt_count_ = 0;
   std::size_t move_count_ = 0;
 
   Buffer<std::uint32_t> active_{room_};
   Buffer<std::uint32_t> tier_rows_{room_ * DriftOrder::kMostTiers};
+  Buffer<std::uint32_t> others_{room_};
   Buffer<std::uint32_t> doubts_{room_};
   Buffer<simd::Move> moves_{room_};
   /// By row: its score against its own center.

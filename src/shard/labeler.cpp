@@ -8,8 +8,16 @@ namespace {
 
 constexpr std::size_t kMostBlockRows = 4096;
 
+/// Tilted scores are the tighter ones for a center of less than this share of a row's norm.
+constexpr double kHuddledNorm = 0.1;
+
 /// Tiers cost one score and some bookkeeping for each row. A sweep must cost more than this.
 const std::size_t kLeastTieredWords = std::getenv("TIERED") ? atoi(std::getenv("TIERED")) : 10000;
+
+void raise(std::atomic<float>& most, float value) {
+  for (float seen = most; seen < value && !most.compare_exchange_weak(seen, value);) {
+  }
+}
 
 simd::Drifts summarize(std::span<const float> drifts) {
   simd::Drifts summary{drifts.data()};
@@ -55,6 +63,7 @@ void Labeler::use_filter(double largest, bool narrow) {
   sketches_ = {};
   packed_ = PackedRows(filter_.packing, stored_rows());
   packed_ready_ = false;
+  row_coarse_ = center_coarse_ = 0;
   projection_.reset();
 }
 
@@ -98,7 +107,8 @@ void Labeler::prepare_centers() {
   };
   const simd::Packed& packed = packed_centers_.view();
   for_moved_runs(passes_ == 0, 16, 16 * rows_.columns, [&](std::size_t first, std::size_t count) {
-    simd::pack(centers_->view().slice(first, count), filter_.frame, packed.from(first));
+    raise(center_coarse_,
+          simd::pack(centers_->view().slice(first, count), filter_.frame, packed.from(first)));
   });
   if (passes_ < 2) choose_projection();
   if (!projection_) return;
@@ -123,12 +133,24 @@ Block Labeler::prepare_block(const Share& share) {
               packed_.view().from(at),
               {},
               {&labels_[share.first], &upper_[at], &lower_[at]}};
-  if (!packed_ready_) simd::pack(block.rows, filter_.frame, block.packed);
+  if (!packed_ready_) raise(row_coarse_, simd::pack(block.rows, filter_.frame, block.packed));
+  block.coarse = (row_coarse_ + center_coarse_) / 2;
   if (projection_) {
     block.sketches = sketches_.view().from(at);
     if (!sketches_ready_) projection_->sketch(block.packed, share.count, block.sketches);
   }
   return block;
+}
+
+simd::Packed Labeler::centers_for_pass() const {
+  simd::Packed centers = packed_centers_.view();
+  if (projection_ || !centers.narrow || centers.words <= simd::Packing::kSpanWords) return centers;
+  std::size_t huddled = 0;
+  for (std::size_t j = 0; j < centers_->rows; ++j) {
+    huddled += centers.norm(j) < kHuddledNorm * filter_.typical_norm ? 1 : 0;
+  }
+  if (3 * huddled >= centers_->rows) centers.tilted_by = centers.tilt();
+  return centers;
 }
 
 void Labeler::label(const OnBlock& on_block) {
@@ -140,7 +162,7 @@ void Labeler::label(const OnBlock& on_block) {
                       sweep >= (few_moved ? kLeastTieredWords / 8 : kLeastTieredWords);
   order_.sort(drifts_, simd::kTileCenters, bounded && tiered);
   const Targets targets{
-      filter_, projection_.get(),  *centers_, packed_centers_.view(), center_sketches_.view(),
+      filter_, projection_.get(),  *centers_, centers_for_pass(), center_sketches_.view(),
       order_,  summarize(drifts_), bounded};
   context_.for_each_share(rows_.rows, block_rows(), [&](const Share& share) {
     auto& search = searches_[share.worker];
@@ -177,7 +199,7 @@ void Labeler::review_precision() {
   const std::size_t narrow =
       (total.swept + total.swept_again) * (columns + 8) + total.referred * (24 * columns + 1000);
   const std::size_t floats = total.swept * (3 * columns + 5) + rows_.rows * 8 * columns;
-  if (!revisited_ || !filter_.packing.narrow || projection_ || narrow < floats) return;
+  if (!revisited_ || !filter_.packing.narrow || projection_ || narrow < floats + floats / 4) return;
   use_filter(largest_, false);
   reset(*centers_);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <functional>
 #include <memory>
@@ -39,6 +40,7 @@ class Labeler {
   void use_filter(double largest, bool narrow);
   void prepare_centers();
   void choose_projection();
+  [[nodiscard]] simd::Packed centers_for_pass() const;
   [[nodiscard]] std::size_t block_rows() const;
   [[nodiscard]] std::size_t stored_rows() const;
   Block prepare_block(const Share& share);
@@ -56,6 +58,9 @@ class Labeler {
   PackedRows sketches_;
   Buffer<float> upper_;
   Buffer<float> lower_;
+  /// Of the rows and of the centers packed so far.
+  std::atomic<float> row_coarse_ = 0;
+  std::atomic<float> center_coarse_ = 0;
   bool packed_ready_ = false;
   bool sketches_ready_ = false;
 

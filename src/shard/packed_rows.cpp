@@ -24,15 +24,18 @@ std::vector<double> mean_of(const MatrixView& rows, std::span<const std::uint32_
 
 }  // namespace
 
-std::vector<double> typical_row(const MatrixView& sample) {
-  if (sample.rows == 0) return std::vector<double>(sample.columns);
+Bulk::Bulk(const MatrixView& sample) : middle(sample.columns) {
+  if (sample.rows == 0) return;
   std::vector<std::uint32_t> list = all_rows(sample.rows);
-  const std::vector<std::int32_t> zeros(sample.rows);
+  const Labels zeros(sample.rows);
   std::vector<double> distances(sample.rows);
-  simd::own_distances(sample, mean_of(sample, list).data(), zeros.data(), distances.data());
-  std::sort(list.begin(), list.end(), [&](auto a, auto b) { return distances[a] < distances[b]; });
-  list.resize(divide_up(list.size() * 3, 4));
-  return mean_of(sample, list);
+  // The mean of all, and then that of the three quarters nearest to it.
+  for (const std::size_t count : {sample.rows, divide_up(sample.rows * 3, 4)}) {
+    middle = mean_of(sample, std::span(list).first(count));
+    simd::own_distances(sample, middle.data(), zeros.data(), distances.data());
+    std::ranges::sort(list, [&](auto a, auto b) { return distances[a] < distances[b]; });
+  }
+  spread = distances[list[list.size() / 2]];
 }
 
 Filter::Filter(Context& context, const MatrixView& rows, double largest, bool narrow)
@@ -43,13 +46,16 @@ Filter::Filter(Context& context, const MatrixView& rows, double largest, bool na
   frame.scale = std::ldexp(1.0, largest == 0 ? 0 : std::min(reach - 2 - std::ilogb(largest), most));
   frame.origin.reserve(rows.columns);
   const OwnedRows sample =
-      spread_sample(context, rows, std::clamp<std::size_t>(rows.rows / 32, 16, 256));
-  for (const double value : typical_row(sample.view())) {
+      spread_sample(context, rows, std::clamp<std::size_t>(rows.rows / 16, 16, 1024));
+  const Bulk bulk(sample.view());
+  typical_norm = bulk.spread * frame.scale * frame.scale;
+  for (const double value : bulk.middle) {
     frame.origin.push_back(static_cast<float>(value * frame.scale));
   }
   // The first floor is the packing's; the second is where the reference distance underflows.
   errors = packing.errors(std::max(4.0 / simd::Packing::kReach, 0x1p-520 * frame.scale));
   slack = Slack(errors);
+  tilted_slack = Slack(packing.tilted_errors(errors.floor));
 }
 
 PackedRows::PackedRows(const simd::Packing& packing, std::size_t count)

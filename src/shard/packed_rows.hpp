@@ -17,6 +17,9 @@ struct Filter {
   simd::Frame frame;
   Slack::Errors errors;
   Slack slack;
+  Slack tilted_slack;
+  /// The squared length of a typical packed row.
+  double typical_norm = 0;
 
   Filter() = default;
   /// For `rows` and any centers, none with a value beyond `largest`.
@@ -27,8 +30,14 @@ struct Filter {
   }
 };
 
-/// A point amid the bulk of a sample, whatever its outliers. Filters are finest near it.
-std::vector<double> typical_row(const MatrixView& sample);
+/// Where the bulk of a sample lies, whatever its outliers. Filters are finest near its middle.
+struct Bulk {
+  std::vector<double> middle;
+  /// The median squared distance from there.
+  double spread = 0;
+
+  explicit Bulk(const MatrixView& sample);
+};
 
 /// Narrow rows are faster from a few columns on, and floats are finer.
 inline bool narrow_pays(std::size_t columns) { return columns > 5; }

@@ -54,12 +54,14 @@ std::array<PackedRows, 2> directions(Context& context, const MatrixView& sample,
   context.parallel(divide_up(sample.rows, 16), 1024 * sample.columns, [&](const Share& share) {
     for (std::size_t first = share.first * 16; first < share.end() * 16; first += 16) {
       const std::size_t end = std::min(first + 16, sample.rows);
+      for (std::size_t i = first; i < end; ++i) {
+        packed.step(i) = packed.norm(i) > 0 ? packed.step(i) / std::sqrt(packed.norm(i)) : 0;
+      }
       for (std::size_t j = 0; j < sample.columns; ++j) {
         for (std::size_t i = first; i < end; ++i) {
-          static_cast<float*>(turned.row(j))[i] = packed.unit_value(i, j);
+          static_cast<float*>(turned.row(j))[i] = packed.integer(i, j) * packed.step(i);
         }
       }
-      for (std::size_t i = first; i < end; ++i) packed.set_unit_length(i);
     }
   });
   return {std::move(rows), narrow_copy(context, turned.view())};
@@ -106,7 +108,8 @@ Projection::Projection(Context& context, const MatrixView& axes, std::size_t wid
   // move it by under 1e-5 |x|, and those of Ax move that by far less.
   shrink_ = static_cast<float>(0.999 / std::sqrt(squared_norm));
   Slack::Errors errors = packing_.errors(4 * filter.errors.floor);
-  errors.coarse += filter.errors.coarse + 2e-5;
+  coarse_ = static_cast<float>(errors.coarse + 2e-5);
+  errors.coarse = coarse_ + filter.errors.coarse;
   slack_ = Slack(errors);
 }
 

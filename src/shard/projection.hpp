@@ -20,13 +20,15 @@ class Projection {
   Projection(Context& context, const MatrixView& axes, std::size_t width, const Filter& filter);
 
   [[nodiscard]] const simd::Packing& packing() const { return packing_; }
-  /// Only its `limit` holds: sketches bound distances from below.
-  [[nodiscard]] const Slack& slack() const { return slack_; }
+  /// For rows of this coarseness. Only its `limit` holds: sketches bound distances from below.
+  [[nodiscard]] Slack slack(float coarse) const { return slack_.with_coarse(coarse_ + coarse); }
 
   void sketch(const simd::Packed& rows, std::size_t count, const simd::Packed& sketches) const;
 
  private:
   simd::Packing packing_;
+  /// What sketching adds to the rows' own.
+  float coarse_ = 0;
   Slack slack_;
   PackedRows axes_;
   std::vector<std::int32_t> axis_list_;

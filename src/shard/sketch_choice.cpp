@@ -52,7 +52,8 @@ class Trial {
       projection.sketch(centers_.from(share.first), share.count, centers.view().from(share.first));
     });
     std::array<float, kTrialRows> limits{};
-    simd::score_limits(projection.slack(), reach_.data(), norms_.data(), kTrialRows, limits.data());
+    simd::score_limits(projection.slack(0), reach_.data(), norms_.data(), kTrialRows,
+                       limits.data());
     const Buffer<simd::Pair> pairs(kTrialRows * center_list_.size());
     const simd::Sweep sweep{rows.view(), row_list_, centers.view(), center_list_, panel_.data()};
     return static_cast<double>(simd::within(sweep, limits.data(), pairs.data())) / kTrialRows;

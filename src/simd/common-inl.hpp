@@ -69,6 +69,7 @@ HWY_INLINE void prefetch(const T* row, std::size_t count) {
   constexpr std::size_t kLine = 64 / sizeof(T);
   for (std::size_t j = 0; j < std::min(count, 32 * kLine); j += kLine) hwy::Prefetch(row + j);
   hwy::Prefetch(row + count - 1);
+  asm volatile("");  // or GCC drops calls to functions that only prefetch
 }
 
 /// How many scattered rows ahead of its use a row is fetched.

@@ -26,7 +26,7 @@ HWY_INLINE void to_frame(const T* HWY_RESTRICT row, const float* HWY_RESTRICT or
 }
 
 template <class T>
-void pack_floats(const T* rows, std::size_t count, const Frame& frame, const Packed packed) {
+float pack_floats(const T* rows, std::size_t count, const Frame& frame, const Packed packed) {
   const auto scale = static_cast<T>(frame.scale);
   const float* origin = frame.origin.data();
   for (std::size_t i = 0; i < count; ++i) {
@@ -36,33 +36,64 @@ void pack_floats(const T* rows, std::size_t count, const Frame& frame, const Pac
     for (std::size_t j = 0; j < packed.columns; ++j) norm += values[j] * values[j];
     values[packed.words] = norm;
   }
+  return static_cast<float>(packed.errors(0).coarse);
 }
 
-HWY_INLINE float squared_length(const float* values, std::size_t padded) {
-  Floats sum = hn::Zero(df);
-  for (std::size_t j = 0; j < padded; j += kLanes) {
-    const Floats v = hn::Load(df, values + j);
-    sum = hn::MulAdd(v, v, sum);
+constexpr std::size_t kSpanValues = 2 * Packing::kSpanWords;
+constexpr float kLeastStep = 1 / Packing::kReach / Packing::kSpanLength;
+
+/// The finest step at which the row's integers and spans fit.
+HWY_INLINE float finest_step(const float* values, std::size_t padded) {
+  Floats largest = hn::Zero(df);
+  Floats longest = hn::Zero(df);
+  for (std::size_t first = 0; first < padded; first += kSpanValues) {
+    Floats sum = hn::Zero(df);
+    for (std::size_t j = first; j < std::min(first + kSpanValues, padded); j += kLanes) {
+      const Floats v = hn::Load(df, values + j);
+      sum = hn::MulAdd(v, v, sum);
+      largest = hn::Max(largest, hn::Mul(v, v));
+    }
+    longest = hn::Max(longest, hn::SumOfLanes(df, sum));
   }
-  return sum_of_lanes(df, sum);
+  constexpr float kRatio = Packing::kSpanLength / Packing::kLargestInteger;
+  const float squared =
+      std::max(hn::GetLane(longest), kRatio * kRatio * hn::GetLane(hn::MaxOfLanes(df, largest)));
+  return std::max(std::sqrt(squared) * (1 / Packing::kSpanLength), kLeastStep);
 }
 
-/// Rounds `values * factor` to `integers`, and returns their squared length.
-HWY_INLINE std::int32_t to_integers(const float* values, std::size_t padded, float factor,
-                                    std::int16_t* integers) {
+/// The squared lengths of a row's integers and of what rounding took from them, and their product.
+struct Rounded {
+  float kept;
+  float lost;
+  float along;
+};
+
+HWY_INLINE Rounded to_integers(const float* values, std::size_t padded, float step,
+                               std::int16_t* integers) {
   const hn::Rebind<std::int16_t, IntTag> shorts;
-  Ints sum = hn::Zero(di);
-  for (std::size_t j = 0; j < padded; j += kLanes) {
-    const Ints v = hn::NearestInt(hn::Mul(hn::Load(df, values + j), hn::Set(df, factor)));
-    sum = hn::Add(sum, hn::Mul(v, v));
-    hn::StoreU(hn::DemoteTo(shorts, v), shorts, integers + j);
+  const Floats factor = hn::Set(df, 1 / step);
+  Floats kept = hn::Zero(df);
+  Floats lost = hn::Zero(df);
+  Floats along = hn::Zero(df);
+  for (std::size_t first = 0; first < padded; first += kSpanValues) {
+    Ints span = hn::Zero(di);
+    for (std::size_t j = first; j < std::min(first + kSpanValues, padded); j += kLanes) {
+      const Floats exact = hn::Mul(hn::Load(df, values + j), factor);
+      const Ints v = hn::NearestInt(exact);
+      const Floats rest = hn::Sub(exact, hn::ConvertTo(df, v));
+      span = hn::Add(span, hn::Mul(v, v));
+      lost = hn::MulAdd(rest, rest, lost);
+      along = hn::MulAdd(rest, hn::ConvertTo(df, v), along);
+      hn::StoreU(hn::DemoteTo(shorts, v), shorts, integers + j);
+    }
+    kept = hn::Add(kept, hn::ConvertTo(df, span));
   }
-  return sum_of_lanes(di, sum);
+  return {sum_of_lanes(df, kept), sum_of_lanes(df, lost), padded > kSpanValues ? sum_of_lanes(df, along) : 0};
 }
 
 /// Takes a batch of rows through each stage in turn, as one row's stages wait for each other.
 template <class T>
-void pack_narrow(const T* rows, std::size_t count, const Frame& frame, const Packed packed) {
+float pack_narrow(const T* rows, std::size_t count, const Frame& frame, const Packed packed) {
   constexpr std::size_t kMostBatch = 16;
   const std::size_t padded = round_up(packed.columns, std::max<std::size_t>(kLanes, 2));
   const std::size_t batch = std::min(count, std::clamp<std::size_t>(2048 / padded, 1, kMostBatch));
@@ -71,48 +102,58 @@ void pack_narrow(const T* rows, std::size_t count, const Frame& frame, const Pac
   std::fill_n(values.data(), batch * padded, 0.0F);
   std::array<float, kMostBatch> steps{};
   const auto scale = static_cast<T>(frame.scale);
+  float most_lost = 0;
   for (std::size_t first = 0; first < count; first += batch) {
     const std::size_t size = std::min(batch, count - first);
     for (std::size_t i = 0; i < size; ++i) {
       to_frame(rows + (first + i) * packed.columns, frame.origin.data(), scale, packed.columns,
                &values[i * padded]);
     }
-    for (std::size_t i = 0; i < size; ++i) {
-      const float length = std::sqrt(squared_length(&values[i * padded], padded));
-      steps[i] = std::max(length, 1 / Packing::kReach) * (1 / Packing::kNarrowLength);
-    }
+    for (std::size_t i = 0; i < size; ++i) steps[i] = finest_step(&values[i * padded], padded);
     for (std::size_t i = 0; i < size; ++i) {
       float* row = &words[i * packed.stride];
-      const std::int32_t squared = to_integers(&values[i * padded], padded, 1 / steps[i],
-                                               reinterpret_cast<std::int16_t*>(row));
-      const std::array header{static_cast<float>(squared) * steps[i] * steps[i], steps[i]};
+      const auto [kept, lost, along] =
+          to_integers(&values[i * padded], padded, steps[i], reinterpret_cast<std::int16_t*>(row));
+      float step = steps[i];
+      // At the least step, the floor covers what is lost.
+      if (step > kLeastStep) {
+        most_lost = std::max(most_lost, lost / kept);
+        step += step * (along / kept);
+      }
+      const std::array header{kept * step * step, step};
       std::memcpy(row + packed.words, header.data(), sizeof header);
     }
     std::memcpy(packed.row(first), words.data(), size * packed.stride * sizeof(float));
   }
+  constexpr float u = 0x1p-24F;
+  return std::sqrt(most_lost) * (1 + static_cast<float>(padded + 64) * u) + 8 * u;
 }
 
 template <bool kNarrow>
-HWY_INLINE float pair_score(const float* row, const float* center, std::size_t words) {
+HWY_INLINE float pair_score(const float* row, const float* center, std::size_t words, float tilt) {
   const std::size_t whole = words - words % kLanes;
   const auto last = hn::FirstN(df, words - whole);
   if constexpr (kNarrow) {
     const auto load = [](const float* from)
                           HWY_ATTR { return hn::BitCast(di, hn::LoadU(df, from)); };
-    Ints sum = hn::Zero(di);
-    if (whole < words) {
-      sum = hn::IfThenElseZero(hn::RebindMask(di, last),
-                               add_products(load(row + whole), load(center + whole), sum));
-    }
-    Ints other = hn::Zero(di);
+    Floats sum = hn::Zero(df);
     std::size_t j = 0;
-    for (; j + 2 * kLanes <= whole; j += 2 * kLanes) {
-      sum = add_products(load(row + j), load(center + j), sum);
-      other = add_products(load(row + j + kLanes), load(center + j + kLanes), other);
+    const auto products = [&](Ints so_far, std::size_t at) HWY_ATTR {
+      return add_products(load(row + at), load(center + at), so_far);
+    };
+    for (; j + Packing::kSpanWords <= words; j += Packing::kSpanWords) {
+      Ints span = hn::Zero(di);
+      for (std::size_t at = 0; at < Packing::kSpanWords; at += kLanes)
+        span = products(span, j + at);
+      sum = hn::Add(sum, hn::ConvertTo(df, span));
     }
-    if (j < whole) other = add_products(load(row + j), load(center + j), other);
-    sum = hn::Add(sum, other);
-    const float dot = static_cast<float>(sum_of_lanes(di, sum)) * row[words + 1];
+    if (j < words) {
+      Ints span = hn::Zero(di);
+      if (whole < words) span = hn::IfThenElseZero(hn::RebindMask(di, last), products(span, whole));
+      for (; j < whole; j += kLanes) span = products(span, j);
+      sum = hn::Add(sum, hn::ConvertTo(df, span));
+    }
+    const float dot = (sum_of_lanes(df, sum) + tilt) * row[words + 1];
     return (row[words] + center[words]) - 2 * dot * center[words + 1];
   } else {
     const auto gap = [=](std::size_t j) HWY_ATTR {
@@ -126,27 +167,26 @@ HWY_INLINE float pair_score(const float* row, const float* center, std::size_t w
 }
 
 template <bool kNarrow>
-void pair_scores_in(const Packed rows, const Packed centers, std::span<const Pair> pairs,
-                    float* scores) {
+void pair_scores_in(const Packed rows, const Packed centers, std::span<const Pair> pairs, bool cold, float* scores) {
+  const std::size_t ahead = look_ahead(rows.stride * sizeof(float));
   for (std::size_t i = 0; i < pairs.size(); ++i) {
-    scores[i] =
-        pair_score<kNarrow>(rows.row(pairs[i].row), centers.row(pairs[i].center), rows.words);
+    if (cold && i + ahead < pairs.size()) prefetch(rows.row(pairs[i + ahead].row), rows.stride);
+    scores[i] = pair_score<kNarrow>(rows.row(pairs[i].row), centers.row(pairs[i].center), rows.words, centers.tilted_by);
   }
 }
 
 }  // namespace
 
-void pack(const MatrixView& rows, const Frame& frame, const Packed& packed) {
-  with_values(rows, [&](const auto* values) {
-    packed.narrow ? pack_narrow(values, rows.rows, frame, packed)
-                  : pack_floats(values, rows.rows, frame, packed);
+float pack(const MatrixView& rows, const Frame& frame, const Packed& packed) {
+  return with_values(rows, [&](const auto* values) {
+    return packed.narrow ? pack_narrow(values, rows.rows, frame, packed)
+                         : pack_floats(values, rows.rows, frame, packed);
   });
 }
 
-void pair_scores(const Packed& rows, const Packed& centers, std::span<const Pair> pairs,
-                 float* scores) {
-  rows.narrow ? pair_scores_in<true>(rows, centers, pairs, scores)
-              : pair_scores_in<false>(rows, centers, pairs, scores);
+void pair_scores(const Packed& rows, const Packed& centers, std::span<const Pair> pairs, bool cold, float* scores) {
+  rows.narrow ? pair_scores_in<true>(rows, centers, pairs, cold, scores)
+              : pair_scores_in<false>(rows, centers, pairs, cold, scores);
 }
 
 }  // namespace kentron::simd::HWY_NAMESPACE
@@ -155,13 +195,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace kentron::simd {
 
-void pack(const MatrixView& rows, const Frame& frame, const Packed& packed) {
+float pack(const MatrixView& rows, const Frame& frame, const Packed& packed) {
   KENTRON_DISPATCH(pack, rows, frame, packed);
 }
 
-void pair_scores(const Packed& rows, const Packed& centers, std::span<const Pair> pairs,
-                 float* scores) {
-  KENTRON_DISPATCH(pair_scores, rows, centers, pairs, scores);
+void pair_scores(const Packed& rows, const Packed& centers, std::span<const Pair> pairs, bool cold, float* scores) {
+  KENTRON_DISPATCH(pair_scores, rows, centers, pairs, cold, scores);
 }
 
 }  // namespace kentron::simd

@@ -25,8 +25,11 @@ struct Packing {
   std::size_t words = 0;
   std::size_t stride = 0;
 
-  /// A narrow row's integers form a vector of this length, so no dot product overflows an int32.
-  static constexpr float kNarrowLength = 32000;
+  /// A narrow row's dot products are taken in spans of this many words. The integers of a span form
+  /// a vector no longer than `kSpanLength`, so that none overflows an int32.
+  static constexpr std::size_t kSpanWords = 32;
+  static constexpr float kSpanLength = 46000;
+  static constexpr float kLargestInteger = 32700;
   /// Packed values lie below twice this, and lengths below its inverse count as zero.
   static constexpr float kReach = 0x1p50F;
 
@@ -38,36 +41,60 @@ struct Packing {
 
   /// With u = 2^-24, and `floor` for what underflows:
   /// - Float: a value is rounded once; a score takes one rounding for each of its terms.
-  /// - Narrow: each integer is off by half a step at most, after four roundings. The dot product is
-  ///   exact; the lengths and the score take under ten roundings of the two squared lengths.
+  /// - Narrow: each integer is off by half a step at most, after four roundings, and the row is no
+  ///   shorter than its largest integer or its longest span. A span's dot product is exact. Adding
+  ///   up the spans takes two roundings each, in the product and in the lengths, and the rest of a
+  ///   score under twenty.
   [[nodiscard]] Slack::Errors errors(double floor) const {
     constexpr double u = 0x1p-24;
     const auto count = static_cast<double>(columns);
     if (!narrow) return {.coarse = 2 * u, .relative = (count + 4) * u, .floor = floor};
     const double half_steps = std::sqrt(count) / 2;
-    const double length = kNarrowLength * (1 - (count + 8) * u) - half_steps;
-    return {.coarse = half_steps / length + 8 * u, .rounding = 10 * u, .floor = floor};
+    const auto spans = static_cast<double>(divide_up(words, kSpanWords));
+    return {.coarse = half_steps / (kLargestInteger - 1) + 8 * u,
+            .rounding = (20 + 4 * spans) * u,
+            .floor = floor};
+  }
+
+  /// In long rows without structure the centers huddle near the origin, and their distances differ
+  /// by less than `errors` allows for. There a second bound is far tighter. It needs rows of
+  /// more than one span.
+  ///
+  /// A row's step is fitted so that its rounding error is orthogonal to it. So, to the first order,
+  /// a score is off only by twice each side's error times the other's length: at most `2 * tilt()`
+  /// times the two steps. Scores that are tilted down by that much lie below the squared distance,
+  /// by at most twice as much, up to `tilted_errors`.
+  [[nodiscard]] float tilt() const {
+    const auto spans = static_cast<double>(divide_up(words, kSpanWords));
+    return static_cast<float>(1.05 * std::sqrt(static_cast<double>(columns) * spans) * kSpanLength);
+  }
+
+  [[nodiscard]] Slack::Errors tilted_errors(double floor) const {
+    constexpr double u = 0x1p-24;
+    Slack::Errors tilted = errors(floor);
+    tilted.rounding += 2.1 * tilted.coarse * (tilted.coarse + static_cast<double>(columns) * u) + 10 * u;
+    tilted.coarse = 8 * u;
+    return tilted;
   }
 };
 
 /// Packed rows. Words are held as floats whatever they contain.
 struct Packed : Packing {
   float* data = nullptr;
+  /// For centers: what scores against them are tilted by, or 0.
+  float tilted_by = 0;
 
   [[nodiscard]] float* row(std::size_t i) const { return data + i * stride; }
   [[nodiscard]] float norm(std::size_t i) const { return row(i)[words]; }
   [[nodiscard]] Packed from(std::size_t first) const { return {*this, row(first)}; }
 
-  /// A value of a narrow row, were the row of unit length.
-  [[nodiscard]] float unit_value(std::size_t i, std::size_t column) const {
+  /// One of a narrow row's integers, and what they count in.
+  [[nodiscard]] std::int16_t integer(std::size_t i, std::size_t column) const {
     std::int16_t value = 0;
     std::memcpy(&value, reinterpret_cast<const std::byte*>(row(i)) + 2 * column, sizeof value);
-    return static_cast<float>(value) * (1 / kNarrowLength);
+    return value;
   }
-  void set_unit_length(std::size_t i) const {
-    row(i)[words] = 1;
-    row(i)[words + 1] = 1 / kNarrowLength;
-  }
+  [[nodiscard]] float& step(std::size_t i) const { return row(i)[words + 1]; }
 };
 
 /// A value x is packed as `x * scale - origin`. The scale is a power of two, and the origin is made
@@ -77,10 +104,11 @@ struct Frame {
   double scale = 1;
 };
 
-void pack(const MatrixView& rows, const Frame& frame, const Packed& packed);
+/// Returns a bound on the rows' coarseness. It is measured, so far below that of `errors`.
+float pack(const MatrixView& rows, const Frame& frame, const Packed& packed);
 
-/// Each pair's score: about the squared distance between the two packed rows.
-void pair_scores(const Packed& rows, const Packed& centers, std::span<const Pair> pairs,
-                 float* scores);
+/// Each pair's score: about the squared distance between the two packed rows. Rows that are
+/// `cold` are fetched ahead.
+void pair_scores(const Packed& rows, const Packed& centers, std::span<const Pair> pairs, bool cold, float* scores);
 
 }  // namespace kentron::simd

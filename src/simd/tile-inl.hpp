@@ -161,19 +161,34 @@ class Panel {
 
   /// Twice the dot products, counted in each center's step.
   [[nodiscard]] HWY_INLINE Tile<Floats> dots_in_center_steps(const Centers& centers) const {
-    Tile<Ints> sums;
-    each([&](std::size_t c, std::size_t v) HWY_ATTR { sums[c][v] = hn::Zero(di); });
     std::size_t j = 0;
-    do {
-      each([&](std::size_t c, std::size_t v) HWY_ATTR {
-        const Ints center = hn::BitCast(di, hn::Set(df, centers[c][j]));
-        sums[c][v] = add_products(hn::BitCast(di, word(j, v)), center, sums[c][v]);
-      });
-    } while (++j < words());
-    Tile<Floats> dots;
+    const auto next_span = [&]() HWY_ATTR {
+      Tile<Ints> sums;
+      each([&](std::size_t c, std::size_t v) HWY_ATTR { sums[c][v] = hn::Zero(di); });
+      const std::size_t end = std::min(j + Packing::kSpanWords, words());
+      do {
+        each([&](std::size_t c, std::size_t v) HWY_ATTR {
+          const Ints center = hn::BitCast(di, hn::Set(df, centers[c][j]));
+          sums[c][v] = add_products(hn::BitCast(di, word(j, v)), center, sums[c][v]);
+        });
+      } while (++j < end);
+      Tile<Floats> span;
+      each([&](std::size_t c, std::size_t v)
+               HWY_ATTR { span[c][v] = hn::ConvertTo(df, sums[c][v]); });
+      return span;
+    };
+    Tile<Floats> dots = next_span();
+    if (j < words()) {
+      each([&](std::size_t c, std::size_t v) HWY_ATTR { dots[c][v] = hn::Add(dots[c][v], hn::Set(df, centers_.tilted_by)); });
+    }
+    while (j < words()) {
+      const Tile<Floats> span = next_span();
+      each([&](std::size_t c, std::size_t v)
+               HWY_ATTR { dots[c][v] = hn::Add(dots[c][v], span[c][v]); });
+    }
     each([&](std::size_t c, std::size_t v) HWY_ATTR {
       const Floats step = word(words() + 1, v);
-      dots[c][v] = hn::Mul(hn::ConvertTo(df, sums[c][v]), hn::Add(step, step));
+      dots[c][v] = hn::Mul(dots[c][v], hn::Add(step, step));
     });
     return dots;
   }

@@ -121,6 +121,7 @@ std::vector<Case> large_cases() {
        .max_iter = 5},
       {.kind = Kind::islands, .rows = 5000, .columns = 24, .k = 60, .type = kDoubles},
       {.kind = Kind::skewed, .rows = 6000, .columns = 12, .k = 150},
+      {.kind = Kind::uniform, .rows = 6000, .columns = 200, .k = 100, .max_iter = 15},
       {.kind = Kind::uniform, .rows = 700, .columns = 1030, .k = 9, .max_iter = 5},
   };
 }

@@ -20,7 +20,8 @@ struct Scene {
       : input({.kind = kind, .rows = kRows, .columns = columns, .k = 5, .type = type}),
         rows(reference::to_matrix(input.rows())),
         filter(context, input.rows(), simd::magnitudes(input.rows()).largest, narrow),
-        packed(context, filter.packing, input.rows(), filter.frame) {}
+        packed(filter.packing, kRows),
+        coarse(simd::pack(input.rows(), filter.frame, packed.view())) {}
 
   [[nodiscard]] double distance(std::size_t i, std::size_t j) const {
     return std::sqrt(reference::squared_distance(rows.row(i), rows.row(j))) * filter.frame.scale;
@@ -32,6 +33,7 @@ struct Scene {
   Matrix rows;
   Filter filter;
   PackedRows packed;
+  float coarse;
 };
 
 /// The score of each row against row `j`, by the sweep and by the pair kernel.
@@ -45,7 +47,7 @@ std::vector<float> scores_against(const simd::Packed& packed, std::int32_t j) {
                     {scores.data(), unused.data(), center.data(), &unused[kRows]}, false);
   std::vector<simd::Pair> pairs;
   for (std::uint32_t i = 0; i < kRows; ++i) pairs.push_back({i, j});
-  simd::pair_scores(packed, packed, pairs, &scores[kRows]);
+  simd::pair_scores(packed, packed, pairs, true, &scores[kRows]);
   return scores;
 }
 
@@ -64,7 +66,7 @@ void for_each_scene(std::initializer_list<std::size_t> widths, bool narrow, cons
 }
 
 void expect_bounds(const Scene& scene) {
-  const Slack& slack = scene.filter.slack;
+  const Slack slack = scene.filter.slack.with_coarse(scene.coarse);
   std::size_t wrong = 0;
   for (std::int32_t j = 0; j < static_cast<std::int32_t>(kRows); ++j) {
     const std::vector<float> scores = scores_against(scene.packed.view(), j);
@@ -82,7 +84,27 @@ void expect_bounds(const Scene& scene) {
 
 TEST(Filter, FloatScoresBoundTheDistance) { for_each_scene({1, 2, 5, 40}, false, expect_bounds); }
 
-TEST(Filter, NarrowScoresBoundTheDistance) { for_each_scene({1, 2, 7, 300}, true, expect_bounds); }
+TEST(Filter, NarrowScoresBoundTheDistance) { for_each_scene({1, 2, 7, 64, 65, 300, 3001}, true, expect_bounds); }
+
+TEST(Filter, TiltedScoresBoundTheDistance) {
+  for_each_scene({65, 300, 3001}, true, [](const Scene& scene) {
+    const Slack& slack = scene.filter.tilted_slack;
+    simd::Packed packed = scene.packed.view();
+    packed.tilted_by = packed.tilt();
+    std::size_t wrong = 0;
+    for (std::int32_t j = 0; j < static_cast<std::int32_t>(kRows); ++j) {
+      const std::vector<float> scores = scores_against(packed, j);
+      for (std::size_t at = 0; at < scores.size(); ++at) {
+        const std::size_t i = at % kRows;
+        const float raised = scores[at] + 4 * packed.tilt() * packed.step(i) * packed.step(j);
+        const bool holds = slack.lower(scores[at], packed.norm(i)) <= scene.distance(i, j) &&
+                           slack.upper(raised, packed.norm(i)) >= scene.distance(i, j);
+        wrong += holds ? 0 : 1;
+      }
+    }
+    EXPECT_EQ(wrong, 0);
+  });
+}
 
 TEST(Filter, SketchesNeverRuleOutANearRow) {
   for_each_scene({13, 60}, true, [](Scene& scene) {
@@ -97,7 +119,7 @@ TEST(Filter, SketchesNeverRuleOutANearRow) {
       for (std::size_t i = 0; i < kRows; ++i) {
         const auto distance = static_cast<float>(scene.distance(i, j));
         wrong +=
-            scores[i] <= projection.slack().limit(distance, scene.packed.view().norm(i)) ? 0 : 1;
+            scores[i] <= projection.slack(scene.coarse).limit(distance, scene.packed.view().norm(i)) ? 0 : 1;
       }
     }
     EXPECT_EQ(wrong, 0);
