@@ -77,11 +77,15 @@ compile() {
   rm "$log"
 }
 
-# build_kentron [TARGET...]: the command, the tests and Python share one build of the core.
-build_kentron() {
+need_build_packages() {
   local packages
   mapfile -t packages < <(grep '^[a-z]' "$root/scripts/debian-packages.txt")
   need_apt "${packages[@]}"
+}
+
+# build_kentron [TARGET...]: the command, the tests and Python share one build of the core.
+build_kentron() {
+  need_build_packages
   need_pip 'nanobind>=2.4'
   configure "$build" -DKENTRON_PYTHON=ON -DKENTRON_TESTS=ON -DPython_EXECUTABLE="$venv/bin/python"
   compile "$build" "$@"

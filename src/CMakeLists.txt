@@ -11,7 +11,6 @@ add_library(kentron STATIC
   space/space.cpp
   shard/block_search.cpp
   shard/cpu_shard.cpp
-  shard/drift_order.cpp
   shard/host_rows.cpp
   shard/labeler.cpp
   shard/packed_rows.cpp

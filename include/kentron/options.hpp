@@ -34,7 +34,8 @@ struct FitOptions {
   std::int64_t k = 8;
   Metric metric = Metric::euclidean;
   Init init = Init::kmeans_plus_plus;
-  /// k centers to start from, in host memory. They mean one run, and `init` and `restarts` are not used.
+  /// k centers to start from, in host memory. They mean one run, and `init` and `restarts` are not
+  /// used.
   std::optional<MatrixView> start{};
   /// The number of runs. The one of least error is returned.
   std::int64_t restarts = 1;

@@ -1,7 +1,6 @@
 #include "shard/block_search.hpp"
 
 #include <algorithm>
-#include <array>
 #include <limits>
 #include <numeric>
 #include <utility>
@@ -12,7 +11,7 @@ namespace {
 constexpr float kFar = std::numeric_limits<float>::infinity();
 
 /// How far beyond a row's own center the sketches look, so that its lower bound can last a while.
-const float kLookBeyond = std::getenv("BEYOND") ? atof(std::getenv("BEYOND")) : 1.02F;
+constexpr float kLookBeyond = 1.02F;
 
 /// About how many pairs are listed at a time.
 constexpr std::size_t kPairsAtOnce = 1 << 15;
@@ -24,7 +23,8 @@ BlockSearch::BlockSearch(std::size_t block_rows) : room_(block_rows + simd::kPan
 std::span<const simd::Move> BlockSearch::run(const Targets& targets, const Block& block) {
   targets_ = &targets;
   block_ = &block;
-  slack_ = targets.packed.tilted_by > 0 ? targets.filter.tilted_slack : targets.filter.slack.with_coarse(block.coarse);
+  slack_ = targets.packed.tilted_by > 0 ? targets.filter.tilted_slack
+                                        : targets.filter.slack.with_coarse(block.coarse);
   doubt_count_ = move_count_ = 0;
   panel_.reserve(simd::panel_size(block.packed));
   std::size_t count = block.rows.rows;
@@ -34,55 +34,56 @@ std::span<const simd::Move> BlockSearch::run(const Targets& targets, const Block
     std::iota(active_.data(), active_.data() + count, 0);
   }
   const Rows active(active_.data(), count);
-  if (targets.bounded && targets.order.tiers().size() > 1) {
-    search_in_tiers(active);
+  if (targets.bounded && (targets.projection != nullptr || !targets.moved.empty())) {
+    tighten_and_search(active);
   } else {
-    search(active, targets.order.tiers().back(), false);
+    search(active, targets.all, false);
   }
   settle_doubts();
   return {moves_.data(), move_count_};
 }
 
-/// Tightens each row's upper bound, and compares it with as few centers as its bounds then allow.
-void BlockSearch::search_in_tiers(Rows rows) {
+/// Scores each row against its own center first. If that one is still nearer than any other was,
+/// only those that moved can beat it.
+void BlockSearch::tighten_and_search(Rows rows) {
   const simd::Bounds bounds = block_->bounds;
-  const auto tiers = targets_->order.tiers();
   for (std::size_t i = 0; i < rows.size(); ++i) center_[i] = bounds.labels[rows[i]];
   score_against(rows, best_.data());
   bound_best(rows, reach_.data());
 
-  std::array<std::size_t, DriftOrder::kMostTiers> counts{};
+  std::uint32_t* against_all = active_.data();
+  std::uint32_t* against_moved = against_moved_.data();
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const std::uint32_t row = rows[i];
     own_[row] = best_[i];
-    bounds.upper[row] = std::min(bounds.upper[row], reach_[i]);
-    // Rounded down enough that a margin below it proves the bounds to stay in order.
-    const float gap = shrunk(shrunk(bounds.lower[row], 0), grown(bounds.upper[row], 0));
-    std::size_t tier = 0;
-    for (std::size_t t = 0; t + 1 < tiers.size(); ++t) tier += tiers[t].margin >= gap ? 1 : 0;
-    tier_rows_[tier * room_ + counts[tier]++] = row;
+    const float upper = bounds.upper[row] = std::min(bounds.upper[row], reach_[i]);
+    const float lower = shrunk(bounds.lower[row], targets_->drifts.longest);
+    if (upper < lower) {
+      bounds.lower[row] = lower;
+      continue;
+    }
+    const bool still_nearest = upper < bounds.lower[row] && !targets_->moved.empty();
+    *against_all = *against_moved = row;
+    against_all += still_nearest ? 0 : 1;
+    against_moved += still_nearest ? 1 : 0;
   }
-  for (const std::uint32_t row : Rows(tier_rows_.data(), counts[0])) {
-    bounds.lower[row] = shrunk(bounds.lower[row], tiers[0].drift);
-  }
-  for (std::size_t t = 1; t < tiers.size(); ++t) {
-    search({&tier_rows_[t * room_], counts[t]}, tiers[t], true);
-  }
+  search({against_moved_.data(), against_moved}, targets_->moved, true);
+  search({active_.data(), against_all}, targets_->all, true);
 }
 
-/// Compares rows with a tier's centers and, if `scored`, with their own by its score in `own_`.
-void BlockSearch::search(Rows rows, const DriftOrder::Tier& tier, bool scored) {
+/// Compares rows with `centers` and, if `scored`, with their own by its score in `own_`.
+void BlockSearch::search(Rows rows, Centers centers, bool scored) {
   if (rows.empty()) return;
   const simd::Bounds bounds = block_->bounds;
-  const Centers centers = targets_->order.order().first(tier.centers);
-  const bool partial = centers.size() < targets_->order.order().size();
+  const bool partial = centers.size() < targets_->all.size();
   const bool sketched = targets_->projection != nullptr;
   effort.swept += rows.size() * centers.size();
   if (partial || (scored && sketched)) {
-    const auto places = targets_->order.places();
     for (std::size_t i = 0; i < rows.size(); ++i) {
       center_[i] = bounds.labels[rows[i]];
-      best_[i] = std::max(own_[rows[i]], !sketched && places[center_[i]] < tier.centers ? kFar : 0);
+      // A sweep of whole rows would meet a center that moved a second time.
+      const bool swept = !sketched && targets_->drifts.of[center_[i]] > 0;
+      best_[i] = std::max(own_[rows[i]], swept ? kFar : -kFar);
     }
   }
   if (sketched) {
@@ -99,7 +100,7 @@ void BlockSearch::search(Rows rows, const DriftOrder::Tier& tier, bool scored) {
     lower[i] = std::min(lower[i], reach_[i]);
   for (std::size_t i = 0; partial && i < rows.size(); ++i) {
     const std::uint32_t row = rows[i];
-    lower[i] = std::min(lower[i], shrunk(bounds.lower[row], tier.drift));
+    lower[i] = std::min(lower[i], bounds.lower[row]);
     if (center_[i] == bounds.labels[row]) upper[i] = std::min(upper[i], bounds.upper[row]);
   }
 
@@ -115,12 +116,18 @@ void BlockSearch::search(Rows rows, const DriftOrder::Tier& tier, bool scored) {
     *others = i;
     others += static_cast<int>(most >= least) | static_cast<int>(nearest[i] != bounds.labels[row]);
   }
+  std::uint32_t* doubt = &doubts_[doubt_count_];
+  simd::Move* move = &moves_[move_count_];
   for (const std::uint32_t i : Rows(others_.data(), others)) {
-    doubts_[doubt_count_] = rows[i];
-    const bool sure = upper[i] < lower[i];
-    doubt_count_ += sure ? 0 : 1;
-    relabel(rows[i], sure ? nearest[i] : bounds.labels[rows[i]]);
+    const std::uint32_t row = rows[i];
+    if (upper[i] < lower[i]) {
+      *move++ = {row, std::exchange(bounds.labels[row], nearest[i]), nearest[i]};
+    } else {
+      *doubt++ = row;
+    }
   }
+  doubt_count_ = doubt - doubts_.data();
+  move_count_ = move - moves_.data();
 }
 
 /// Turns each row's `best_` score into an upper bound on its distance to its `center_`.
@@ -129,17 +136,12 @@ void BlockSearch::bound_best(Rows rows, float* upper) {
   const float* scores = best_.data();
   if (centers.tilted_by > 0) {
     for (std::size_t i = 0; i < rows.size(); ++i) {
-      upper[i] = scores[i] + 4 * centers.tilted_by * block_->packed.step(rows[i]) * centers.step(center_[i]);
+      upper[i] = scores[i] +
+                 4 * centers.tilted_by * block_->packed.step(rows[i]) * centers.step(center_[i]);
     }
     scores = upper;
   }
   simd::upper_bounds(slack_, scores, norm_.data(), rows.size(), upper);
-}
-
-void BlockSearch::relabel(std::uint32_t row, std::int32_t center) {
-  const std::int32_t before = std::exchange(block_->bounds.labels[row], center);
-  moves_[move_count_] = {row, before, center};
-  move_count_ += before != center ? 1 : 0;
 }
 
 /// Scores each row against its `center_`, and notes its norm.
@@ -216,7 +218,7 @@ void BlockSearch::settle_doubts() {
     reach_[i] = grown(bounds.upper[rows[i]], 0);
     norm_[i] = block_->packed.norm(rows[i]);
   }
-  const Centers centers = targets_->order.order();
+  const Centers centers = targets_->all;
   effort.swept_again += rows.size() * centers.size();
   for_near_pairs(rows, centers, [&](simd::Pair* placed, std::span<simd::Pair> pairs) {
     if (targets_->projection != nullptr) {
@@ -247,7 +249,8 @@ void BlockSearch::settle_doubts() {
     const std::uint32_t row = rows[i];
     bounds.upper[row] = slack_.above(least[i], scale);
     bounds.lower[row] = std::min(slack_.below(next[i], scale), reach_[i]);
-    relabel(row, center_[i]);
+    const std::int32_t before = std::exchange(bounds.labels[row], center_[i]);
+    if (before != center_[i]) moves_[move_count_++] = {row, before, center_[i]};
   }
 }
 

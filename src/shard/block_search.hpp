@@ -5,7 +5,6 @@
 #include <span>
 
 #include "base/buffer.hpp"
-#include "shard/drift_order.hpp"
 #include "shard/packed_rows.hpp"
 #include "shard/projection.hpp"
 #include "simd/bounds.hpp"
@@ -21,7 +20,9 @@ struct Targets {
   const Matrix& centers;
   simd::Packed packed;
   simd::Packed sketches;
-  const DriftOrder& order;
+  std::span<const std::int32_t> all;
+  /// The centers that moved since the last pass, or none if they are too many to be worth a list.
+  std::span<const std::int32_t> moved;
   simd::Drifts drifts;
   /// Whether the rows have bounds from an earlier pass.
   bool bounded;
@@ -60,12 +61,11 @@ class BlockSearch {
   using Rows = std::span<const std::uint32_t>;
   using Centers = std::span<const std::int32_t>;
 
-  void search_in_tiers(Rows rows);
-  void search(Rows rows, const DriftOrder::Tier& tier, bool scored);
+  void tighten_and_search(Rows rows);
+  void search(Rows rows, Centers centers, bool scored);
   void sweep_sketches(Rows rows, Centers centers, bool scored);
   void settle_doubts();
   void bound_best(Rows rows, float* upper);
-  void relabel(std::uint32_t row, std::int32_t center);
   void score_against(Rows rows, float* scores);
   template <class Take>
   void for_near_pairs(Rows rows, Centers centers, const Take& take);
@@ -78,7 +78,7 @@ class BlockSearch {
   std::size_t move_count_ = 0;
 
   Buffer<std::uint32_t> active_{room_};
-  Buffer<std::uint32_t> tier_rows_{room_ * DriftOrder::kMostTiers};
+  Buffer<std::uint32_t> against_moved_{room_};
   Buffer<std::uint32_t> others_{room_};
   Buffer<std::uint32_t> doubts_{room_};
   Buffer<simd::Move> moves_{room_};

@@ -1,18 +1,21 @@
 #include "shard/labeler.hpp"
 
 #include <algorithm>
-#include <cstdio>
 
 namespace kentron {
 namespace {
 
 constexpr std::size_t kMostBlockRows = 4096;
 
+/// Up to here float rows are as fast as narrow ones, and finer.
+constexpr std::size_t kMostFloatColumns = 5;
+
 /// Tilted scores are the tighter ones for a center of less than this share of a row's norm.
 constexpr double kHuddledNorm = 0.1;
 
-/// Tiers cost one score and some bookkeeping for each row. A sweep must cost more than this.
-const std::size_t kLeastTieredWords = std::getenv("TIERED") ? atoi(std::getenv("TIERED")) : 10000;
+/// Comparing with the moved centers alone costs each row one score and some bookkeeping. It has to
+/// spare about this many words of a sweep.
+constexpr std::size_t kLeastSparedWords = 1500;
 
 void raise(std::atomic<float>& most, float value) {
   for (float seen = most; seen < value && !most.compare_exchange_weak(seen, value);) {
@@ -49,11 +52,14 @@ void Labeler::reset(const Matrix& centers) {
   if (labels_.size() != rows_.rows) labels_ = large_vector<std::int32_t>(rows_.rows);
   const double largest = std::max(largest_, simd::magnitudes(centers.view()).largest);
   if (filter_.packing.columns == 0 || !filter_.covers(largest)) {
-    use_filter(largest, narrow_pays(rows_.columns));
+    // For a single pass, rounding to integers takes longer than floats take against a few centers.
+    const bool brief = !revisited_ && centers.rows * rows_.columns < 600 + 4 * rows_.columns;
+    use_filter(largest, rows_.columns > kMostFloatColumns && !brief);
   }
   largest_ = largest;
   packed_centers_ = PackedRows(filter_.packing, centers.rows);
   drifts_.assign(centers.rows, 0);
+  all_centers_ = all_centers(centers.rows);
   passes_ = 0;
 }
 
@@ -118,7 +124,8 @@ void Labeler::prepare_centers() {
   });
 }
 
-/// Large enough to fill the panels of several tiers, unless that would leave threads idle.
+/// Large enough to fill many panels with the rows that bounds leave, unless that would leave
+/// threads idle.
 std::size_t Labeler::block_rows() const {
   const std::size_t cost = (centers_->rows + 16) * (rows_.columns + 16);
   if (context_.share_size(rows_.rows, cost) >= rows_.rows) return kMostBlockRows;
@@ -142,6 +149,20 @@ Block Labeler::prepare_block(const Share& share) {
   return block;
 }
 
+std::vector<std::int32_t> Labeler::moved_centers() const {
+  const std::size_t k = drifts_.size();
+  const auto still = static_cast<std::size_t>(std::ranges::count(drifts_, 0.0F));
+  // Sparing few centers is not worth the fresh lower bound that all of them give.
+  if (4 * still < k || still < 16 || still * (filter_.packing.words + 4) < kLeastSparedWords)
+    return {};
+  std::vector<std::int32_t> moved;
+  for (std::size_t j = 0; j < k; ++j) {
+    if (drifts_[j] > 0) moved.push_back(static_cast<std::int32_t>(j));
+  }
+  moved.resize(round_up(moved.size(), simd::kTileCenters), static_cast<std::int32_t>(k));
+  return moved;
+}
+
 simd::Packed Labeler::centers_for_pass() const {
   simd::Packed centers = packed_centers_.view();
   if (projection_ || !centers.narrow || centers.words <= simd::Packing::kSpanWords) return centers;
@@ -156,14 +177,16 @@ simd::Packed Labeler::centers_for_pass() const {
 void Labeler::label(const OnBlock& on_block) {
   prepare_centers();
   const bool bounded = revisited_ && passes_ > 0;
-  const std::size_t sweep = centers_->rows * (filter_.packing.words + 4);
-  const bool few_moved = 2 * std::ranges::count(drifts_, 0.0F) >= std::ssize(drifts_);
-  const bool tiered = centers_->rows > 4 * simd::kTileCenters &&
-                      sweep >= (few_moved ? kLeastTieredWords / 8 : kLeastTieredWords);
-  order_.sort(drifts_, simd::kTileCenters, bounded && tiered);
-  const Targets targets{
-      filter_, projection_.get(),  *centers_, centers_for_pass(), center_sketches_.view(),
-      order_,  summarize(drifts_), bounded};
+  const std::vector<std::int32_t> moved = moved_centers();
+  const Targets targets{filter_,
+                        projection_.get(),
+                        *centers_,
+                        centers_for_pass(),
+                        center_sketches_.view(),
+                        all_centers_,
+                        moved,
+                        summarize(drifts_),
+                        bounded};
   context_.for_each_share(rows_.rows, block_rows(), [&](const Share& share) {
     auto& search = searches_[share.worker];
     if (!search) search = std::make_unique<BlockSearch>(std::min(kMostBlockRows, rows_.rows));
@@ -184,16 +207,6 @@ void Labeler::review_precision() {
     total.swept_again += search->effort.swept_again;
     total.referred += search->effort.referred;
     search->effort = {};
-  }
-  if (std::getenv("TRACE")) {
-    static auto last = std::chrono::steady_clock::now();
-    auto now = std::chrono::steady_clock::now();
-    double all = rows_.rows * centers_->rows;
-    fprintf(stderr, "pass %zu swept %.3f again %.4f referred/row %.4f width %zu  %.3f ms\n",
-            passes_, total.swept / all, total.swept_again / all, 1.0 * total.referred / rows_.rows,
-            projection_ ? projection_->packing().columns : 0,
-            std::chrono::duration<double>(now - last).count() * 1e3);
-    last = now;
   }
   const std::size_t columns = rows_.columns;
   const std::size_t narrow =

@@ -40,6 +40,7 @@ class Labeler {
   void use_filter(double largest, bool narrow);
   void prepare_centers();
   void choose_projection();
+  [[nodiscard]] std::vector<std::int32_t> moved_centers() const;
   [[nodiscard]] simd::Packed centers_for_pass() const;
   [[nodiscard]] std::size_t block_rows() const;
   [[nodiscard]] std::size_t stored_rows() const;
@@ -69,7 +70,7 @@ class Labeler {
   PackedRows center_sketches_;
   /// Since the last pass, in the filter's units.
   std::vector<float> drifts_;
-  DriftOrder order_;
+  std::vector<std::int32_t> all_centers_;
   /// Passes since the bounds were last void.
   std::size_t passes_ = 0;
 

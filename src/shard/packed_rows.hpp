@@ -39,9 +39,6 @@ struct Bulk {
   explicit Bulk(const MatrixView& sample);
 };
 
-/// Narrow rows are faster from a few columns on, and floats are finer.
-inline bool narrow_pays(std::size_t columns) { return columns > 5; }
-
 /// Packed rows with their memory. One more row follows them, infinitely far from everything, to
 /// fill up lists of centers.
 class PackedRows {

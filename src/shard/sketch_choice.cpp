@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdio>
 #include <vector>
 
 #include "shard/host_rows.hpp"
@@ -20,7 +19,7 @@ constexpr double kTileOverhead = 9;
 double sweep_cost(std::size_t width, std::size_t k) {
   return static_cast<double>(k) * (static_cast<double>(width) + kTileOverhead);
 }
-double pair_cost(std::size_t columns) { return 900 + 5 * static_cast<double>(columns); }
+double pair_cost(std::size_t columns) { return 900 + 4 * static_cast<double>(columns); }
 double sketching_cost(std::size_t width, std::size_t columns) {
   return static_cast<double>(width) * (static_cast<double>(columns) + 150);
 }
@@ -35,22 +34,21 @@ class Trial {
               filter.frame),
         centers_(centers),
         k_(k),
+        slack_(filter.slack),
         panel_(simd::panel_size(centers)) {
-    std::array<float, kTrialRows> second{};
-    std::array<std::int32_t, kTrialRows> center{};
-    simd::nearest_two({rows_.view(), row_list_, centers, center_list_, panel_.data()},
-                      {reach_.data(), second.data(), center.data(), norms_.data()}, false);
-    simd::upper_bounds(filter.slack, reach_.data(), norms_.data(), kTrialRows, reach_.data());
+    aim(rows_.view(), centers);
   }
 
-  /// How many centers the sketches leave for each row.
-  double survivors(const Projection& projection) {
+  /// How many centers the sketches leave for each row. If `guessed`, a row knows only the center
+  /// that is nearest by the sketches.
+  double survivors(const Projection& projection, bool guessed) {
     const PackedRows rows(projection.packing(), kTrialRows);
     const PackedRows centers(projection.packing(), k_);
     projection.sketch(rows_.view(), kTrialRows, rows.view());
     context_.parallel(k_, centers_.columns * rows.view().columns, [&](const Share& share) {
       projection.sketch(centers_.from(share.first), share.count, centers.view().from(share.first));
     });
+    if (guessed) aim(rows.view(), centers.view());
     std::array<float, kTrialRows> limits{};
     simd::score_limits(projection.slack(0), reach_.data(), norms_.data(), kTrialRows,
                        limits.data());
@@ -60,10 +58,23 @@ class Trial {
   }
 
  private:
+  /// Sets each row's reach to its distance from the center that is nearest in the given form.
+  void aim(const simd::Packed& rows, const simd::Packed& centers) {
+    std::array<float, kTrialRows> second{};
+    std::array<std::int32_t, kTrialRows> center{};
+    simd::nearest_two({rows, row_list_, centers, center_list_, panel_.data()},
+                      {reach_.data(), second.data(), center.data(), norms_.data()}, false);
+    std::array<simd::Pair, kTrialRows> pairs{};
+    for (const std::uint32_t i : row_list_) pairs[i] = {i, center[i]};
+    simd::pair_scores(rows_.view(), centers_, pairs, false, reach_.data());
+    simd::upper_bounds(slack_, reach_.data(), norms_.data(), kTrialRows, reach_.data());
+  }
+
   Context& context_;
   PackedRows rows_;
   simd::Packed centers_;
   std::size_t k_;
+  Slack slack_;
   Buffer<float> panel_;
   std::vector<std::uint32_t> row_list_ = all_rows(kTrialRows);
   std::vector<std::int32_t> center_list_ = all_centers(k_);
@@ -97,17 +108,16 @@ std::shared_ptr<const Projection> SketchChoice::choose(
 
   Trial trial(context, rows, filter, centers, k);
   std::shared_ptr<const Projection> best;
-  for (const std::size_t width : kWidths) {
-    if (width > widest || fixed_cost(width) >= least) continue;
-    if (std::getenv("WIDTH") && atoi(std::getenv("WIDTH")) != width) continue;
+  // From wide to narrow, until the survivors alone cost too much.
+  for (auto next = kWidths.rbegin(); next != kWidths.rend(); ++next) {
+    const std::size_t width = *next;
+    if (width > widest) continue;
     auto projection = current && current->packing().columns == width
                           ? current
                           : std::make_shared<Projection>(context, axes_.view(), width, filter);
-    const double left = trial.survivors(*projection);
+    const double left = trial.survivors(*projection, passes == 1);
     const double cost = fixed_cost(width) + left * pair_cost(columns);
-    if (std::getenv("TRACE"))
-      fprintf(stderr, "width %zu survivors %.1f cost %.2f\n", width, left,
-              cost / sweep_cost(columns, k));
+    if (left * pair_cost(columns) > least) break;
     if (cost < least) {
       least = cost;
       best = std::move(projection);

@@ -17,7 +17,6 @@ std::size_t screen(const Bounds& bounds, std::size_t count, const Drifts& given,
                    std::uint32_t* active) {
   constexpr std::size_t kBatch = 256;
   const Drifts drifts = given;
-  const hn::RebindToUnsigned<FloatTag> du;
   std::array<std::uint32_t, kBatch> open{};
   std::size_t listed = 0;
   for (std::size_t first = 0; first < count; first += kBatch) {
@@ -36,11 +35,9 @@ std::size_t screen(const Bounds& bounds, std::size_t count, const Drifts& given,
       lower[i] = most < least ? least : before;
       open[i] = most < least ? 0 : 1;
     }
-    std::fill(open.begin() + size, open.end(), 0);
-    for (std::size_t i = 0; i < size; i += kLanes) {
-      const auto is_open = hn::Ne(hn::LoadU(du, &open[i]), hn::Zero(du));
-      hn::StoreU(hn::Compress(hn::Iota(du, first + i), is_open), du, active + listed);
-      listed += hn::CountTrue(du, is_open);
+    for (std::size_t i = 0; i < size; ++i) {
+      active[listed] = first + i;
+      listed += open[i];
     }
   }
   return listed;

@@ -22,8 +22,7 @@ struct Drifts {
 };
 
 /// Hamerly's test. It lists the rows whose label may have changed, and returns how many. Their
-/// `lower` stays as it was; all other bounds follow the centers. `active` has room for a whole
-/// vector more.
+/// `lower` stays as it was; all other bounds follow the centers.
 std::size_t screen(const Bounds& bounds, std::size_t count, const Drifts& drifts,
                    std::uint32_t* active);
 

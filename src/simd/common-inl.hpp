@@ -54,7 +54,14 @@ HWY_INLINE Ints add_products(Ints a, Ints b, Ints sum) {
   Ints odd = hn::Zero(di);
   const Ints even = hn::ReorderWidenMulAccumulate(di, hn::BitCast(halves, a),
                                                   hn::BitCast(halves, b), hn::Zero(di), odd);
-  return hn::Add(sum, hn::RearrangeToOddPlusEven(even, odd));
+  const Ints products = hn::RearrangeToOddPlusEven(even, odd);
+#if HWY_TARGET == HWY_AVX2
+  // Or GCC copies the sums about, does a tile's multiplications first, and runs out of registers.
+  asm volatile("vpaddd %1, %0, %0" : "+x"(sum.raw) : "x"(products.raw));
+  return sum;
+#else
+  return hn::Add(sum, products);
+#endif
 #endif
 }
 

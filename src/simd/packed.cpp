@@ -29,11 +29,21 @@ template <class T>
 float pack_floats(const T* rows, std::size_t count, const Frame& frame, const Packed packed) {
   const auto scale = static_cast<T>(frame.scale);
   const float* origin = frame.origin.data();
+  const std::size_t ahead =
+      packed.columns < kLanes ? count : look_ahead(packed.columns * sizeof(T));
   for (std::size_t i = 0; i < count; ++i) {
     float* values = packed.row(i);
+    if (i + ahead < count) prefetch(rows + (i + ahead) * packed.columns, packed.columns);
     to_frame(rows + i * packed.columns, origin, scale, packed.columns, values);
     float norm = 0;
-    for (std::size_t j = 0; j < packed.columns; ++j) norm += values[j] * values[j];
+    std::size_t j = 0;
+    if (packed.columns >= kLanes) {
+      Floats sum = hn::Zero(df);
+      for (; j + kLanes <= packed.columns; j += kLanes)
+        sum = hn::MulAdd(hn::LoadU(df, values + j), hn::LoadU(df, values + j), sum);
+      norm = sum_of_lanes(df, sum);
+    }
+    for (; j < packed.columns; ++j) norm += values[j] * values[j];
     values[packed.words] = norm;
   }
   return static_cast<float>(packed.errors(0).coarse);
@@ -43,6 +53,7 @@ constexpr std::size_t kSpanValues = 2 * Packing::kSpanWords;
 constexpr float kLeastStep = 1 / Packing::kReach / Packing::kSpanLength;
 
 /// The finest step at which the row's integers and spans fit.
+template <bool kMeasured>
 HWY_INLINE float finest_step(const float* values, std::size_t padded) {
   Floats largest = hn::Zero(df);
   Floats longest = hn::Zero(df);
@@ -56,8 +67,8 @@ HWY_INLINE float finest_step(const float* values, std::size_t padded) {
     longest = hn::Max(longest, hn::SumOfLanes(df, sum));
   }
   constexpr float kRatio = Packing::kSpanLength / Packing::kLargestInteger;
-  const float squared =
-      std::max(hn::GetLane(longest), kRatio * kRatio * hn::GetLane(hn::MaxOfLanes(df, largest)));
+  const float peak = hn::GetLane(kMeasured ? hn::MaxOfLanes(df, largest) : longest);
+  const float squared = std::max(hn::GetLane(longest), kRatio * kRatio * peak);
   return std::max(std::sqrt(squared) * (1 / Packing::kSpanLength), kLeastStep);
 }
 
@@ -88,11 +99,13 @@ HWY_INLINE Rounded to_integers(const float* values, std::size_t padded, float st
     }
     kept = hn::Add(kept, hn::ConvertTo(df, span));
   }
-  return {sum_of_lanes(df, kept), sum_of_lanes(df, lost), padded > kSpanValues ? sum_of_lanes(df, along) : 0};
+  return {sum_of_lanes(df, kept), sum_of_lanes(df, lost), sum_of_lanes(df, along)};
 }
 
 /// Takes a batch of rows through each stage in turn, as one row's stages wait for each other.
-template <class T>
+/// In short rows, sums across the lanes take most of the time, and the worst case is fine enough;
+/// so they are not `kMeasured`.
+template <bool kMeasured, class T>
 float pack_narrow(const T* rows, std::size_t count, const Frame& frame, const Packed packed) {
   constexpr std::size_t kMostBatch = 16;
   const std::size_t padded = round_up(packed.columns, std::max<std::size_t>(kLanes, 2));
@@ -109,14 +122,17 @@ float pack_narrow(const T* rows, std::size_t count, const Frame& frame, const Pa
       to_frame(rows + (first + i) * packed.columns, frame.origin.data(), scale, packed.columns,
                &values[i * padded]);
     }
-    for (std::size_t i = 0; i < size; ++i) steps[i] = finest_step(&values[i * padded], padded);
+    for (std::size_t i = 0; i < size; ++i)
+      steps[i] = finest_step<kMeasured>(&values[i * padded], padded);
     for (std::size_t i = 0; i < size; ++i) {
       float* row = &words[i * packed.stride];
+      if (first + size + i < count)
+        prefetch(rows + (first + size + i) * packed.columns, packed.columns);
       const auto [kept, lost, along] =
           to_integers(&values[i * padded], padded, steps[i], reinterpret_cast<std::int16_t*>(row));
       float step = steps[i];
       // At the least step, the floor covers what is lost.
-      if (step > kLeastStep) {
+      if (kMeasured && step > kLeastStep) {
         most_lost = std::max(most_lost, lost / kept);
         step += step * (along / kept);
       }
@@ -125,6 +141,7 @@ float pack_narrow(const T* rows, std::size_t count, const Frame& frame, const Pa
     }
     std::memcpy(packed.row(first), words.data(), size * packed.stride * sizeof(float));
   }
+  if (!kMeasured) return static_cast<float>(packed.errors(0).coarse);
   constexpr float u = 0x1p-24F;
   return std::sqrt(most_lost) * (1 + static_cast<float>(padded + 64) * u) + 8 * u;
 }
@@ -167,11 +184,13 @@ HWY_INLINE float pair_score(const float* row, const float* center, std::size_t w
 }
 
 template <bool kNarrow>
-void pair_scores_in(const Packed rows, const Packed centers, std::span<const Pair> pairs, bool cold, float* scores) {
+void pair_scores_in(const Packed rows, const Packed centers, std::span<const Pair> pairs, bool cold,
+                    float* scores) {
   const std::size_t ahead = look_ahead(rows.stride * sizeof(float));
   for (std::size_t i = 0; i < pairs.size(); ++i) {
     if (cold && i + ahead < pairs.size()) prefetch(rows.row(pairs[i + ahead].row), rows.stride);
-    scores[i] = pair_score<kNarrow>(rows.row(pairs[i].row), centers.row(pairs[i].center), rows.words, centers.tilted_by);
+    scores[i] = pair_score<kNarrow>(rows.row(pairs[i].row), centers.row(pairs[i].center),
+                                    rows.words, centers.tilted_by);
   }
 }
 
@@ -179,12 +198,15 @@ void pair_scores_in(const Packed rows, const Packed centers, std::span<const Pai
 
 float pack(const MatrixView& rows, const Frame& frame, const Packed& packed) {
   return with_values(rows, [&](const auto* values) {
-    return packed.narrow ? pack_narrow(values, rows.rows, frame, packed)
-                         : pack_floats(values, rows.rows, frame, packed);
+    if (!packed.narrow) return pack_floats(values, rows.rows, frame, packed);
+    return packed.words > Packing::kSpanWords
+               ? pack_narrow<true>(values, rows.rows, frame, packed)
+               : pack_narrow<false>(values, rows.rows, frame, packed);
   });
 }
 
-void pair_scores(const Packed& rows, const Packed& centers, std::span<const Pair> pairs, bool cold, float* scores) {
+void pair_scores(const Packed& rows, const Packed& centers, std::span<const Pair> pairs, bool cold,
+                 float* scores) {
   rows.narrow ? pair_scores_in<true>(rows, centers, pairs, cold, scores)
               : pair_scores_in<false>(rows, centers, pairs, cold, scores);
 }
@@ -199,7 +221,8 @@ float pack(const MatrixView& rows, const Frame& frame, const Packed& packed) {
   KENTRON_DISPATCH(pack, rows, frame, packed);
 }
 
-void pair_scores(const Packed& rows, const Packed& centers, std::span<const Pair> pairs, bool cold, float* scores) {
+void pair_scores(const Packed& rows, const Packed& centers, std::span<const Pair> pairs, bool cold,
+                 float* scores) {
   KENTRON_DISPATCH(pair_scores, rows, centers, pairs, cold, scores);
 }
 

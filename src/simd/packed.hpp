@@ -72,7 +72,8 @@ struct Packing {
   [[nodiscard]] Slack::Errors tilted_errors(double floor) const {
     constexpr double u = 0x1p-24;
     Slack::Errors tilted = errors(floor);
-    tilted.rounding += 2.1 * tilted.coarse * (tilted.coarse + static_cast<double>(columns) * u) + 10 * u;
+    tilted.rounding +=
+        2.1 * tilted.coarse * (tilted.coarse + static_cast<double>(columns) * u) + 10 * u;
     tilted.coarse = 8 * u;
     return tilted;
   }
@@ -109,6 +110,7 @@ float pack(const MatrixView& rows, const Frame& frame, const Packed& packed);
 
 /// Each pair's score: about the squared distance between the two packed rows. Rows that are
 /// `cold` are fetched ahead.
-void pair_scores(const Packed& rows, const Packed& centers, std::span<const Pair> pairs, bool cold, float* scores);
+void pair_scores(const Packed& rows, const Packed& centers, std::span<const Pair> pairs, bool cold,
+                 float* scores);
 
 }  // namespace kentron::simd

@@ -179,7 +179,8 @@ class Panel {
     };
     Tile<Floats> dots = next_span();
     if (j < words()) {
-      each([&](std::size_t c, std::size_t v) HWY_ATTR { dots[c][v] = hn::Add(dots[c][v], hn::Set(df, centers_.tilted_by)); });
+      each([&](std::size_t c, std::size_t v)
+               HWY_ATTR { dots[c][v] = hn::Add(dots[c][v], hn::Set(df, centers_.tilted_by)); });
     }
     while (j < words()) {
       const Tile<Floats> span = next_span();

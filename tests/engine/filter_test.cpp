@@ -84,7 +84,9 @@ void expect_bounds(const Scene& scene) {
 
 TEST(Filter, FloatScoresBoundTheDistance) { for_each_scene({1, 2, 5, 40}, false, expect_bounds); }
 
-TEST(Filter, NarrowScoresBoundTheDistance) { for_each_scene({1, 2, 7, 64, 65, 300, 3001}, true, expect_bounds); }
+TEST(Filter, NarrowScoresBoundTheDistance) {
+  for_each_scene({1, 2, 7, 64, 65, 300, 3001}, true, expect_bounds);
+}
 
 TEST(Filter, TiltedScoresBoundTheDistance) {
   for_each_scene({65, 300, 3001}, true, [](const Scene& scene) {
@@ -119,7 +121,9 @@ TEST(Filter, SketchesNeverRuleOutANearRow) {
       for (std::size_t i = 0; i < kRows; ++i) {
         const auto distance = static_cast<float>(scene.distance(i, j));
         wrong +=
-            scores[i] <= projection.slack(scene.coarse).limit(distance, scene.packed.view().norm(i)) ? 0 : 1;
+            scores[i] <= projection.slack(scene.coarse).limit(distance, scene.packed.view().norm(i))
+                ? 0
+                : 1;
       }
     }
     EXPECT_EQ(wrong, 0);
