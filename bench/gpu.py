@@ -20,8 +20,8 @@ import cupy
 import numpy as np
 import torch
 from flash_kmeans import batch_kmeans_Euclid
-from kentron import KMeans
 
+from kentron import KMeans
 from workloads import GPU, Array
 
 ITERATIONS = 25
@@ -80,7 +80,9 @@ def compare(name: str, seed: int, repeats: int) -> None:
     their_call = milliseconds(lambda: flash(halves), repeats)
     pairs = [
         (
-            statistics.median(iteration_milliseconds(partial(ours, rows, verbose=1)) for _ in range(repeats)),
+            statistics.median(
+                iteration_milliseconds(partial(ours, rows, verbose=1)) for _ in range(repeats)
+            ),
             (their_call - milliseconds(lambda: flash(halves, 1), repeats)) / (ITERATIONS - 1),
         ),
         (our_call, their_call),

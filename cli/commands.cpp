@@ -31,6 +31,19 @@ std::unique_ptr<io::Table> open_data(const std::string& path, const io::CsvOptio
   return table;
 }
 
+/// Runs the library on a table's rows, naming the file in errors, and the place of a bad row.
+template <class Work>
+auto on_rows_of(const std::string& path, const io::Table& table, std::size_t column, Work work) {
+  return io::about_file(path, [&] {
+    try {
+      return work();
+    } catch (const RowError& error) {
+      throw DataError(
+          fmt::format("{}: the row {}", table.place_of(error.row, column), error.fault));
+    }
+  });
+}
+
 void require_one_stdin(const std::string& first, const std::string& second) {
   if (first == "-" && second == "-") throw OptionError("only one input can be standard input");
 }
@@ -89,7 +102,8 @@ Fit fit_with_progress(const FitRequest& request, const TrainingSet& set) {
   ProgressBar bar(options);
   RunOptions run = request.run;
   run.on_progress = [&bar](const Progress& progress) { bar.show(progress); };
-  return io::about_file(request.data, [&] { return fit(set.scaled_rows.view, options, run); });
+  return on_rows_of(request.data, *set.table, set.schema.used().front(),
+                    [&] { return fit(set.scaled_rows.view, options, run); });
 }
 
 }  // namespace
@@ -141,12 +155,13 @@ void execute(const PredictRequest& request) {
   const data::TableModel saved = io::about_file(
       request.model, [&] { return io::model_from_json(io::read_file(request.model).view); });
   std::unique_ptr<io::Table> table;
+  std::vector<std::size_t> columns;
   const data::Rows rows = work_on(request.data, request.run, [&] {
     table = open_data(request.data, request.csv);
-    const std::vector<std::size_t> columns = data::match_columns(saved.schema, table->header());
+    columns = data::match_columns(saved.schema, table->header());
     return data::to_scaled_units(saved.schema, table->numbers(columns));
   });
-  const Assessment found = io::about_file(request.data, [&] {
+  const Assessment found = on_rows_of(request.data, *table, columns.front(), [&] {
     if (request.distance) return assess(saved.model, rows.view, {}, request.run);
     return Assessment{.labels = predict(saved.model, rows.view, request.run), .distances = {}};
   });

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <cstddef>
 #include <stdexcept>
+#include <string>
+#include <utility>
 
 namespace kentron {
 
@@ -17,6 +20,17 @@ struct OptionError : Error {
 /// The data cannot be clustered, or not with these options.
 struct DataError : Error {
   using Error::Error;
+};
+
+/// One row cannot be clustered. A caller who knows where rows came from can say so in its place.
+struct RowError : DataError {
+  RowError(std::size_t index, std::string what_is_wrong)
+      : DataError("the row at index " + std::to_string(index) + " " + what_is_wrong),
+        row(index),
+        fault(std::move(what_is_wrong)) {}
+
+  std::size_t row;
+  std::string fault;
 };
 
 /// The GPU that was asked for cannot do the work.

@@ -33,6 +33,8 @@ def as_rows(data: Any) -> Any:
         if data.ndim != 2:
             raise ValueError(f"Expected a 2D array, got one of shape {tuple(data.shape)}")
         return data.detach() if hasattr(data, "detach") else data
+    if np.ma.is_masked(data):
+        raise ValueError("the array has masked values; fill them or drop their rows")
     if isinstance(data, np.ndarray) and not data.dtype.isnative:
         data = data.astype(data.dtype.newbyteorder("="))
     rows = check_array(data, dtype=list(_FLOATS), order="C", ensure_all_finite=False)

@@ -100,8 +100,8 @@ class KMeans(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         rows = as_rows(X)
         if isinstance(self.init, str):
             init, start, seed = self.init, None, as_seed(self.random_state)
-        elif callable(self.init):
-            raise ValueError("init cannot be a function; pass the centers that it returns")
+        elif self.init is None or callable(self.init):
+            raise ValueError(f"init must be 'k-means++', 'random' or centers, not {self.init!r}")
         else:
             init, start, seed = "k-means++", as_rows(on_host(self.init)), 0
         automatic = _RANDOM_RESTARTS if init == "random" else 1

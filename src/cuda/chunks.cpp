@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t kMostChunkRows = 1 << 29;
 constexpr std::size_t kLeastChunkRows = 128;
 /// The first chunk's journey overlaps with nothing, so a stream's chunks are kept small.
-constexpr std::size_t kStreamedBytes = 1 << 30;
+constexpr std::size_t kStreamedBytes = std::size_t{2} << 30;
 
 }  // namespace
 
@@ -29,8 +29,9 @@ Chunks::Chunks(Context& context, const Gpu& gpu, const ShardInput& input, std::s
   const std::size_t row_bytes = copy_bytes + 2 * HalfRows::width(rows_.columns) +
                                 sizeof(NormTerms) + sizeof(Measures) + scratch_per_row;
   if (rows_.rows > std::min(bytes / row_bytes, kMostChunkRows)) {
-    chunk_rows_ = std::min(bytes, kStreamedBytes * 2) / (row_bytes + copy_bytes);
-    if (chunk_rows_ < kLeastChunkRows) check(cudaErrorMemoryAllocation);
+    const std::size_t streamed_row = row_bytes + copy_bytes;
+    if (bytes / streamed_row < kLeastChunkRows) check(cudaErrorMemoryAllocation);
+    chunk_rows_ = std::max(std::min(bytes, kStreamedBytes) / streamed_row, kLeastChunkRows);
     buffers_[1] = Array<std::byte>(gpu, chunk_rows_ * copy_bytes);
   }
   buffers_[0] = Array<std::byte>(gpu, chunk_rows_ * copy_bytes);

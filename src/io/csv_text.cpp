@@ -67,7 +67,7 @@ void CsvText::check_shape(const Record& record) const {
   if (record.bad_quote != nullptr) refuse_bad_quote(text(), record);
   if (record.cells.size() < width_ || record.filled_width() > width_) {
     const std::size_t count = record.cells.size();
-    throw DataError(fmt::format("line {} has {} cell{}, but the table has {} ({})",
+    throw DataError(fmt::format("line {} has {} cell{}, but the table has {}; it reads '{}'",
                                 line_of(text(), record.text.data()), count, count == 1 ? "" : "s",
                                 width_, excerpt(record.text)));
   }

@@ -94,6 +94,12 @@ void BlockSearch::search(Rows rows, Centers centers, bool scored) {
   }
   float* upper = best_.data();
   float* lower = second_.data();
+  if (targets_->packed.tilted_by > 0) {
+    // A tie names no center, so its tilt is taken to be the greatest.
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      if (second_[i] == best_[i]) center_[i] = targets_->most_tilted;
+    }
+  }
   bound_best(rows, upper);
   simd::lower_bounds(slack_, lower, norm_.data(), rows.size(), lower);
   for (std::size_t i = 0; sketched && i < rows.size(); ++i)

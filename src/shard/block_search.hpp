@@ -19,6 +19,8 @@ struct Targets {
   const Projection* projection;
   const Matrix& centers;
   simd::Packed packed;
+  /// The center with the greatest step.
+  std::int32_t most_tilted;
   simd::Packed sketches;
   std::span<const std::int32_t> all;
   /// The centers that moved since the last pass, or none if they are too many to be worth a list.

@@ -22,6 +22,14 @@ void raise(std::atomic<float>& most, float value) {
   }
 }
 
+std::int32_t greatest_step(const simd::Packed& centers, std::size_t k) {
+  std::size_t greatest = 0;
+  for (std::size_t j = 1; centers.narrow && j < k; ++j) {
+    if (centers.step(j) > centers.step(greatest)) greatest = j;
+  }
+  return static_cast<std::int32_t>(greatest);
+}
+
 simd::Drifts summarize(std::span<const float> drifts) {
   simd::Drifts summary{drifts.data()};
   for (const float drift : drifts) {
@@ -182,6 +190,7 @@ void Labeler::label(const OnBlock& on_block) {
                         projection_.get(),
                         *centers_,
                         centers_for_pass(),
+                        greatest_step(packed_centers_.view(), centers_->rows),
                         center_sketches_.view(),
                         all_centers_,
                         moved,

@@ -40,10 +40,8 @@ Bulk::Bulk(const MatrixView& sample) : middle(sample.columns) {
 
 Filter::Filter(Context& context, const MatrixView& rows, double largest, bool narrow)
     : packing(narrow, rows.columns) {
-  // Float32 rows are scaled in their own type, so the scale has to be a float too.
-  const int most = rows.type == ElementType::float32 ? 100 : 600;
   const int reach = std::ilogb(simd::Packing::kReach);
-  frame.scale = std::ldexp(1.0, largest == 0 ? 0 : std::min(reach - 2 - std::ilogb(largest), most));
+  frame.scale = std::ldexp(1.0, largest == 0 ? 0 : reach - 2 - std::ilogb(largest));
   frame.origin.reserve(rows.columns);
   const OwnedRows sample =
       spread_sample(context, rows, std::clamp<std::size_t>(rows.rows / 16, 16, 1024));

@@ -11,7 +11,7 @@
 namespace kentron {
 namespace {
 
-constexpr std::array<std::size_t, 9> kWidths{12, 20, 28, 44, 60, 92, 124, 188, 252};
+constexpr std::array<std::size_t, 9> kWidths{252, 188, 124, 92, 60, 44, 28, 20, 12};
 constexpr std::size_t kTrialRows = 128;
 
 // Costs for one row, in columns swept against one center.
@@ -100,7 +100,8 @@ std::shared_ptr<const Projection> SketchChoice::choose(
     // Finding the axes takes about as long as sketching 100 rows for each of them.
     const bool repays =
         passes * static_cast<double>(rows.rows * k) > 1000.0 * width * width + 3e4 * width;
-    if (repays && 1.5 * fixed_cost(width) + 2 * pair_cost(columns) < least) widest = width;
+    if (repays && 1.5 * fixed_cost(width) + 2 * pair_cost(columns) < least)
+      widest = std::max(widest, width);
   }
   if (widest == 0 || !filter.packing.narrow || rows.rows < 16 * kTrialRows) return nullptr;
   if (axes_.view().rows + 1 < widest)
@@ -109,8 +110,7 @@ std::shared_ptr<const Projection> SketchChoice::choose(
   Trial trial(context, rows, filter, centers, k);
   std::shared_ptr<const Projection> best;
   // From wide to narrow, until the survivors alone cost too much.
-  for (auto next = kWidths.rbegin(); next != kWidths.rend(); ++next) {
-    const std::size_t width = *next;
+  for (const std::size_t width : kWidths) {
     if (width > widest) continue;
     auto projection = current && current->packing().columns == width
                           ? current

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstring>
 
 #include "base/buffer.hpp"
@@ -17,17 +18,28 @@ HWY_BEFORE_NAMESPACE();
 namespace kentron::simd::HWY_NAMESPACE {
 namespace {
 
+/// A frame's scale in two factors, as a float cannot hold every scale.
 template <class T>
-HWY_INLINE void to_frame(const T* HWY_RESTRICT row, const float* HWY_RESTRICT origin, T scale,
-                         std::size_t columns, float* HWY_RESTRICT values) {
+struct Scale {
+  T first;
+  T second;
+
+  explicit Scale(double scale)
+      : first(static_cast<T>(std::ldexp(1.0, std::ilogb(scale) / 2))),
+        second(static_cast<T>(std::ldexp(scale, -std::ilogb(scale) / 2))) {}
+};
+
+template <class T>
+HWY_INLINE void to_frame(const T* HWY_RESTRICT row, const float* HWY_RESTRICT origin,
+                         Scale<T> scale, std::size_t columns, float* HWY_RESTRICT values) {
   for (std::size_t j = 0; j < columns; ++j) {
-    values[j] = static_cast<float>(row[j] * scale - static_cast<T>(origin[j]));
+    values[j] = static_cast<float>(row[j] * scale.first * scale.second - static_cast<T>(origin[j]));
   }
 }
 
 template <class T>
 float pack_floats(const T* rows, std::size_t count, const Frame& frame, const Packed packed) {
-  const auto scale = static_cast<T>(frame.scale);
+  const Scale<T> scale(frame.scale);
   const float* origin = frame.origin.data();
   const std::size_t ahead =
       packed.columns < kLanes ? count : look_ahead(packed.columns * sizeof(T));
@@ -114,7 +126,7 @@ float pack_narrow(const T* rows, std::size_t count, const Frame& frame, const Pa
   const Buffer<float> words(batch * packed.stride + kLanes);
   std::fill_n(values.data(), batch * padded, 0.0F);
   std::array<float, kMostBatch> steps{};
-  const auto scale = static_cast<T>(frame.scale);
+  const Scale<T> scale(frame.scale);
   float most_lost = 0;
   for (std::size_t first = 0; first < count; first += batch) {
     const std::size_t size = std::min(batch, count - first);

@@ -31,7 +31,8 @@ inline std::size_t panel_size(const Packing& packing) {
   return round_up(packing.stride, 4) * kPanelRows;
 }
 
-/// For each listed row: its least two scores, the center of the least, and the row's norm.
+/// For each listed row: its least two scores, the center of the least, and the row's norm. Where
+/// the two scores are equal, the center may be any in the list.
 struct Nearest {
   float* best = nullptr;
   float* second = nullptr;

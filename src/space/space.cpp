@@ -18,6 +18,8 @@ constexpr double kSmallestValue = 1e-140;
 /// Leaves room to divide a cost by the least random fraction.
 constexpr double kLargestError = 1e290;
 constexpr double kSmallestWeight = 1e-100;
+/// Below this, the last bits of a weight times a value would underflow.
+constexpr double kFinestProduct = 1e-290;
 
 void check_large(double largest) {
   if (largest <= kLargestValue) return;
@@ -40,8 +42,12 @@ void check_weights(const Survey& survey) {
   const double widest = std::max(2 * survey.values.largest, 1.0);
   const double cells = static_cast<double>(survey.rows) * static_cast<double>(survey.columns);
   if (heaviest == 0) throw DataError("all weights are zero; at least one must be positive");
-  if (heaviest < kSmallestWeight ||
-      (heaviest > 1 && heaviest * widest * widest * cells > kLargestError)) {
+  const double value = survey.values.largest > 0 ? std::min(survey.values.largest, 1.0) : 1;
+  if (survey.weighted && survey.weights.finest * value < kFinestProduct) {
+    throw DataError("some weights are too small to compute with; set them to 0, or rescale them");
+  }
+  if (heaviest < kSmallestWeight || (heaviest > 1 && survey.values.largest <= kLargestValue &&
+                                     heaviest * widest * widest * cells > kLargestError)) {
     throw DataError(
         fmt::format("weights that reach {:.3g} are out of range for this data; rescale "
                     "them",
@@ -52,8 +58,8 @@ void check_weights(const Survey& survey) {
 }  // namespace
 
 Space::Space(Metric metric, const Survey& survey) : metric_(metric), survey_(survey) {
-  check_large(survey.values.largest);
   check_weights(survey);
+  check_large(survey.values.largest);
   // A weighted value is added as the two halves of an exact product.
   const std::size_t terms = survey.weighted ? 2 * survey.rows : survey.rows;
   layout_ = {survey.columns, Limbs::for_products(survey.values, survey.weights, terms),
@@ -124,9 +130,9 @@ void refuse_row(const MatrixView& view, std::size_t index) {
                                 std::isnan(*bad) ? "NaN" : "infinity", index, bad - row.begin()));
   }
   const bool zeros = std::all_of(row.begin(), row.end(), [](double x) { return x == 0; });
-  throw DataError(
-      fmt::format("the row at index {} has no direction for the cosine metric: {}", index,
-                  zeros ? "it is all zeros" : "its length is out of range; rescale it"));
+  throw RowError(index,
+                 fmt::format("has no direction for the cosine metric: {}",
+                             zeros ? "it is all zeros" : "its length is out of range; rescale it"));
 }
 
 double squared_move(std::span<const double> from, std::span<const double> to) {

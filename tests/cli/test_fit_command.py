@@ -133,3 +133,10 @@ def test_a_file_that_cannot_be_read_is_named() -> None:
     assert "absent.csv: cannot be read" in refusal("fit", "absent.csv")
     assert "folder: cannot be read" in refusal("fit", "folder")
     assert "start.csv: cannot be read" in refusal("fit", CUSTOMERS, "--init", "start.csv")
+
+
+def test_a_row_without_a_direction_is_named_by_its_line():
+    data = write("rows.csv", "x,y\n1,2\n0,0\n3,1\n")
+    message = refusal("fit", data, "-k", 2, "--metric", "cosine")
+    assert "rows.csv: line 3" in message
+    assert "all zeros" in message

@@ -60,8 +60,8 @@ TEST(BadInput, ValuesWhoseSquaresLeaveFloat64) {
 }
 
 TEST(BadInput, Weights) {
-  for (const std::vector<double>& weights :
-       std::vector<std::vector<double>>{{1}, {0, 0}, {1, -1}, {1, kInfinity}, {1e300, 1}}) {
+  for (const std::vector<double>& weights : std::vector<std::vector<double>>{
+           {1}, {0, 0}, {1, -1}, {1, kInfinity}, {1e300, 1}, {1, 1e-310}, {1, 1e-295}}) {
     EXPECT_TRUE(refuses<DataError>({1, 2, 3, 4}, {.k = 1, .weights = weights}, "weight"));
   }
 }

@@ -34,6 +34,8 @@ double cell(const Case& spec, Random& random, std::size_t group, std::size_t col
       return grouped * (single ? 1e-36 : 1e-135);
     case Kind::huge:
       return grouped * (single ? 5e37 : 1e135);
+    case Kind::sparse:
+      return group % 2 == 0 && random.bits() % (spec.columns / 2 + 1) == 0 ? 1 : 0x1p-40;
   }
   return 0;
 }
@@ -122,6 +124,7 @@ std::vector<Case> large_cases() {
       {.kind = Kind::islands, .rows = 5000, .columns = 24, .k = 60, .type = kDoubles},
       {.kind = Kind::skewed, .rows = 6000, .columns = 12, .k = 150},
       {.kind = Kind::uniform, .rows = 6000, .columns = 200, .k = 100, .max_iter = 15},
+      {.kind = Kind::sparse, .rows = 2000, .columns = 150, .k = 60},
       {.kind = Kind::uniform, .rows = 700, .columns = 1030, .k = 9, .max_iter = 5},
   };
 }

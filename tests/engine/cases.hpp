@@ -23,8 +23,9 @@ enum class Kind {
   skewed,    ///< heavy tails, and columns of very different scales
   tiny,      ///< near the bottom of the type's range
   huge,      ///< near its top
+  sparse,    ///< a few ones, or nearly nothing: exact ties among long rows
 };
-constexpr int kKinds = 8;
+constexpr int kKinds = 9;
 
 struct Case {
   Kind kind = Kind::groups;

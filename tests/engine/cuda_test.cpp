@@ -97,8 +97,8 @@ TEST_F(Cuda, FitsEqualTheReference) {
 }
 
 TEST_F(Cuda, SeededFitsOfEveryShapeEqualTheCpus) {
-  const std::array<std::size_t, kKinds> columns{200, 64, 24, 40, 128, 3, 600, 16};
-  const std::array<std::size_t, kKinds> ks{1100, 256, 50, 520, 300, 1024, 513, 2000};
+  const std::array<std::size_t, kKinds> columns{200, 64, 24, 40, 128, 3, 600, 16, 90};
+  const std::array<std::size_t, kKinds> ks{1100, 256, 50, 520, 300, 1024, 513, 2000, 400};
   for (int kind = 0; kind < kKinds; ++kind) {
     const Case spec{.kind = static_cast<Kind>(kind),
                     .rows = 40000,

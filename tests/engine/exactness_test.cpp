@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/random.hpp"
 #include "cases.hpp"
 #include "each_way.hpp"
 #include "reference.hpp"
@@ -47,6 +48,30 @@ TEST(Exactness, RowsOnTheBorderOfTwoCentersAreToldApart) {
     rows.row(1)[0] = 2;
     rows.row(2)[0] = std::nextafter(2.0, 4.0);
     for_each_target([&] { EXPECT_EQ(predict(model, rows.view()), (Labels{0, 0, 1})); });
+  }
+}
+
+TEST(Exactness, LongCentersThatTieDoNotHideAHuddledOne) {
+  Random random(1);
+  Matrix rows(400, 256);
+  for (double& value : rows.values) value = random.bits() % 2 == 0 ? 1 : -1;
+  for (std::size_t twin = 2; twin < 48; ++twin) {
+    Model model{Matrix(48, 256)};
+    for (double& value : model.centers.values) value = 1e-9 * random.fraction();
+    for (std::size_t j = 0; j < 256; ++j) {
+      model.centers.row(1)[j] = model.centers.row(twin)[j] = 2.0001 * rows.row(0)[j];
+    }
+    const Labels expected = reference::nearest(rows, model.centers);
+    for_each_target([&] { EXPECT_TRUE(predict(model, rows.view()) == expected) << twin; });
+  }
+}
+
+TEST(Exactness, Float32RowsMeetCentersBeyondTheirRange) {
+  const std::vector<float> rows{-1e35F, 5e34F, 5e34F};
+  for (const double far : {1e45, 1e60, 1e100, 1e139}) {
+    Model model{Matrix(3, 1)};
+    model.centers.values = {-1e35, 5e34, far};
+    EXPECT_EQ(predict(model, {rows.data(), 3, 1}), (Labels{0, 1, 1})) << far;
   }
 }
 

@@ -36,6 +36,13 @@ TEST(Sums, EqualRowsHaveThemselvesAsMeanUnderAnyWeights) {
   }
 }
 
+TEST(Sums, AClusterOfSlightWeightHasItsTrueMean) {
+  const std::vector<double> rows{0, 100, 101};
+  const std::vector<double> weights{1, 1e-250, 1e-250};
+  const Fit result = fit({rows.data(), 3, 1}, {.k = 2, .tol = 0, .weights = weights});
+  EXPECT_EQ(result.model.centers.values, (std::vector<double>{0, 100.5}));
+}
+
 TEST(Sums, TotalsAreCorrectlyRoundedOverAnyRange) {
   Random random(2);
   for (const unsigned range : {1U, 60U, 2000U}) {

@@ -4,8 +4,9 @@ import cupy
 import numpy as np
 import pytest
 import torch
-from kentron import KMeans
 from numpy.testing import assert_array_equal
+
+from kentron import KMeans
 
 ROWS = np.random.default_rng(0).normal(size=(20_000, 24)).astype(np.float32)
 FORMS = {
@@ -13,7 +14,7 @@ FORMS = {
     "cupy": cupy.asarray,
     "torch": lambda rows: torch.tensor(rows, device="cuda"),
     "torch with gradients": lambda rows: torch.tensor(rows, device="cuda", requires_grad=True),
-    "torch by columns": lambda rows: torch.tensor(rows.T.copy(), device="cuda").T,
+    "torch by columns": lambda rows: torch.tensor(rows.T.copy(), device="cuda").t(),
     "cupy by columns": lambda rows: cupy.asfortranarray(cupy.asarray(rows)),
 }
 

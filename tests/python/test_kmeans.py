@@ -12,10 +12,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 import sklearn.cluster
-from kentron import KMeans
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning, NotFittedError
+
+from kentron import KMeans
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -100,6 +101,7 @@ def test_other_threads_run_during_a_fit_and_ctrl_c_ends_it():
         ({"n_clusters": 0}, "at least 1"),
         ({"n_clusters": 2.5}, "n_clusters must be an integer"),
         ({"n_clusters": 2001}, "only 2000 rows"),
+        ({"init": None}, "init must be"),
         ({"init": "best"}, "init must be"),
         ({"init": np.zeros((3, 2))}, "centers have 2"),
         ({"n_init": "many"}, "n_init"),
@@ -126,6 +128,8 @@ def test_wrong_data(rows):
         model.predict(rows[:, :6])
     with pytest.raises(ValueError, match="0 sample"):
         model.fit(rows[:0])
+    with pytest.raises(ValueError, match="masked"):
+        model.fit(np.ma.masked_greater(rows, 3))
     rows[17, 2] = np.nan
     with pytest.raises(ValueError, match="NaN at row index 17, column index 2"):
         model.predict(rows)
