@@ -17,6 +17,14 @@ constexpr double kHuddledNorm = 0.1;
 /// spare about this many words of a sweep.
 constexpr std::size_t kLeastSparedWords = 1500;
 
+/// Bounds leave only some of a block's rows, which should still fill many panels. Without bounds,
+/// it matters more that a block stays in the cache from packing to sweeping.
+std::size_t most_block_rows(std::size_t columns, bool revisited) {
+  if (revisited) return columns > 256 ? kMostBlockRows / 2 : kMostBlockRows;
+  return std::clamp<std::size_t>(round_up((1 << 16) / columns, simd::kPanelRows), 256,
+                                 kMostBlockRows);
+}
+
 void raise(std::atomic<float>& most, float value) {
   for (float seen = most; seen < value && !most.compare_exchange_weak(seen, value);) {
   }
@@ -46,13 +54,13 @@ Labeler::Labeler(Context& context, const MatrixView& rows, double largest, bool 
       rows_(rows),
       largest_(largest),
       revisited_(revisited),
+      most_block_rows_(most_block_rows(rows.columns, revisited)),
       upper_(stored_rows()),
       lower_(stored_rows()),
       searches_(context.workers()) {}
 
 std::size_t Labeler::stored_rows() const {
-  const std::size_t scratch = context_.workers() * kMostBlockRows;
-  return revisited_ ? rows_.rows : std::min(rows_.rows, scratch);
+  return revisited_ ? rows_.rows : std::min(rows_.rows, context_.workers() * most_block_rows_);
 }
 
 void Labeler::reset(const Matrix& centers) {
@@ -132,18 +140,18 @@ void Labeler::prepare_centers() {
   });
 }
 
-/// Large enough to fill many panels with the rows that bounds leave, unless that would leave
-/// threads idle.
+/// Smaller than the most where threads would be left idle, or an interrupt would have to wait.
 std::size_t Labeler::block_rows() const {
   const std::size_t cost = (centers_->rows + 16) * (rows_.columns + 16);
-  if (context_.share_size(rows_.rows, cost) >= rows_.rows) return kMostBlockRows;
+  if (context_.share_size(rows_.rows, cost) >= rows_.rows) return most_block_rows_;
   const std::size_t even = divide_up(rows_.rows, 8 * context_.workers());
-  const std::size_t most = cost > (1 << 22) ? 512 : rows_.columns > 256 ? 2048 : kMostBlockRows;
-  return std::min(round_up(even, simd::kPanelRows), most);
+  return std::min({round_up(even, simd::kPanelRows), most_block_rows_,
+                   cost > (1 << 22) ? 512 : kMostBlockRows});
 }
 
 Block Labeler::prepare_block(const Share& share) {
-  const std::size_t at = stored_rows() == rows_.rows ? share.first : share.worker * kMostBlockRows;
+  const std::size_t at =
+      stored_rows() == rows_.rows ? share.first : share.worker * most_block_rows_;
   Block block{rows_.slice(share.first, share.count),
               packed_.view().from(at),
               {},
@@ -198,7 +206,7 @@ void Labeler::label(const OnBlock& on_block) {
                         bounded};
   context_.for_each_share(rows_.rows, block_rows(), [&](const Share& share) {
     auto& search = searches_[share.worker];
-    if (!search) search = std::make_unique<BlockSearch>(std::min(kMostBlockRows, rows_.rows));
+    if (!search) search = std::make_unique<BlockSearch>(std::min(most_block_rows_, rows_.rows));
     on_block(share, search->run(targets, prepare_block(share)));
   });
   packed_ready_ = sketches_ready_ = revisited_;

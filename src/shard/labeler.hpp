@@ -51,6 +51,7 @@ class Labeler {
   MatrixView rows_;
   double largest_;
   bool revisited_;
+  std::size_t most_block_rows_;
   Labels labels_;
   Filter filter_;
 

@@ -97,9 +97,9 @@ std::shared_ptr<const Projection> SketchChoice::choose(
   double least = 0.8 * sweep_cost(columns, k);
   std::size_t widest = 0;
   for (const std::size_t width : kWidths) {
-    // Finding the axes takes about as long as sketching 100 rows for each of them.
-    const bool repays =
-        passes * static_cast<double>(rows.rows * k) > 1000.0 * width * width + 3e4 * width;
+    // Finding the axes may be in vain, so it must be a small part of the passes.
+    const auto axes_cost = static_cast<double>(4000 * width * width + 30'000 * width);
+    const bool repays = passes * static_cast<double>(rows.rows * k) > axes_cost;
     if (repays && 1.5 * fixed_cost(width) + 2 * pair_cost(columns) < least)
       widest = std::max(widest, width);
   }

@@ -47,16 +47,6 @@ float pack_floats(const T* rows, std::size_t count, const Frame& frame, const Pa
     float* values = packed.row(i);
     if (i + ahead < count) prefetch(rows + (i + ahead) * packed.columns, packed.columns);
     to_frame(rows + i * packed.columns, origin, scale, packed.columns, values);
-    float norm = 0;
-    std::size_t j = 0;
-    if (packed.columns >= kLanes) {
-      Floats sum = hn::Zero(df);
-      for (; j + kLanes <= packed.columns; j += kLanes)
-        sum = hn::MulAdd(hn::LoadU(df, values + j), hn::LoadU(df, values + j), sum);
-      norm = sum_of_lanes(df, sum);
-    }
-    for (; j < packed.columns; ++j) norm += values[j] * values[j];
-    values[packed.words] = norm;
   }
   return static_cast<float>(packed.errors(0).coarse);
 }

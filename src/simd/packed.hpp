@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <numeric>
 #include <span>
 #include <vector>
 
@@ -16,8 +17,8 @@
 
 namespace kentron::simd {
 
-/// A packed row is `words` four-byte words of values, then its squared length, then (if narrow)
-/// the step that its integers count in.
+/// A packed row is `words` four-byte words of values. A narrow one goes on with its squared length
+/// and the step that its integers count in.
 struct Packing {
   /// Two int16 values to a word, at twice the rate; or else one float32.
   bool narrow = false;
@@ -36,7 +37,7 @@ struct Packing {
   Packing() = default;
   constexpr Packing(bool is_narrow, std::size_t column_count)
       : narrow(is_narrow), columns(column_count), words(narrow ? divide_up(columns, 2) : columns) {
-    stride = round_up(words + (narrow ? 2 : 1), words < 128 ? 1 : 16);
+    stride = round_up(words + (narrow ? 2 : 0), words < 128 ? 1 : 16);
   }
 
   /// With u = 2^-24, and `floor` for what underflows:
@@ -86,7 +87,9 @@ struct Packed : Packing {
   float tilted_by = 0;
 
   [[nodiscard]] float* row(std::size_t i) const { return data + i * stride; }
-  [[nodiscard]] float norm(std::size_t i) const { return row(i)[words]; }
+  [[nodiscard]] float norm(std::size_t i) const {
+    return narrow ? row(i)[words] : std::inner_product(row(i), row(i) + words, row(i), 0.0F);
+  }
   [[nodiscard]] Packed from(std::size_t first) const { return {*this, row(first)}; }
 
   /// One of a narrow row's integers, and what they count in.

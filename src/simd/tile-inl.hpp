@@ -78,7 +78,7 @@ class Panel {
       rows[i] = sweep.rows.data + sweep.row_list[std::min(first + i, last)] * stride();
     }
     for (std::size_t v = 0; v < kVectors; ++v) {
-      transpose(&rows[v * kLanes], words() + (kNarrow ? 2 : 1), sweep.panel + v * kLanes);
+      transpose(&rows[v * kLanes], words() + (kNarrow ? 2 : 0), sweep.panel + v * kLanes);
     }
     // Short rows are worked on too briefly to hide the wait for the very next panel.
     next_ = sweep.row_list.subspan(std::min(first + (stride() < 32 ? 2 : 1) * kRows, last));
@@ -86,7 +86,12 @@ class Panel {
     rows_ = sweep.rows.data;
   }
 
-  [[nodiscard]] HWY_INLINE Floats norm(std::size_t v) const { return word(words(), v); }
+  [[nodiscard]] HWY_INLINE Floats norm(std::size_t v) const {
+    if constexpr (kNarrow) return word(words(), v);
+    Floats sum = hn::Zero(df);
+    for (std::size_t j = 0; j < words(); ++j) sum = hn::MulAdd(word(j, v), word(j, v), sum);
+    return sum;
+  }
 
   /// Asks memory for one of the next panel's rows, to arrive while this one is worked on.
   HWY_INLINE void fetch_ahead(std::size_t from, std::size_t count) const {
