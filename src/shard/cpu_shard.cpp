@@ -23,13 +23,15 @@ class CpuShard final : public Shard {
       units_ = unit_rows(context_, input_.rows, input_.first_row);
       input_.rows = units_.view();
     }
-    survey.values = survey_values(context_, input_.rows, input_.first_row);
+    const std::optional<Magnitudes> foreseen = foresee_values();
+    foreseen_ = foreseen.has_value();
+    survey.values = foreseen ? *foreseen : survey_values(context_, input_.rows, input_.first_row);
     return survey;
   }
 
   void enter(const Space& space) override {
     space_ = &space;
-    labeler_.emplace(context_, input_.rows, space.survey().values.largest, input_.revisited);
+    enter_survey(space.survey());
   }
 
   void place(const MatrixView& given) override {
@@ -52,7 +54,14 @@ class CpuShard final : public Shard {
 
   void label() override {
     tallies_.reset();
-    labeler_->label([](const Share&, std::span<const simd::Move>) {});
+    const auto ignore = [](const Share&, std::span<const simd::Move>) {};
+    if (labeler_->label(ignore, foreseen_)) return;
+    Survey survey = space_->survey();
+    survey.values = survey_values(context_, input_.rows, input_.first_row);
+    enter_survey(Space(input_.metric, survey).survey());
+    foreseen_ = false;
+    labeler_->reset(centers_);
+    labeler_->label(ignore);
   }
 
   Pass assign() override {
@@ -146,6 +155,24 @@ class CpuShard final : public Shard {
   }
 
  private:
+  /// A survey would take a fifth of the time of a single pass. So for one, a sample foretells the
+  /// range of the values with room to spare, and the pass checks each block as it comes to it.
+  [[nodiscard]] std::optional<Magnitudes> foresee_values() const {
+    constexpr std::size_t kLeastCells = 1 << 20;
+    const MatrixView& rows = input_.rows;
+    if (input_.revisited || !input_.weights.empty() || rows.rows * rows.columns < kLeastCells)
+      return {};
+    Magnitudes sizes = simd::magnitudes(spread_sample(context_, rows, 64).view());
+    // Near the limits, only the true range says whether the rows are refused.
+    if (sizes.largest < 1e-100 || sizes.largest > 1e100) return {};
+    sizes.largest *= 1 << 16;
+    return sizes;
+  }
+
+  void enter_survey(const Survey& survey) {
+    labeler_.emplace(context_, input_.rows, survey.values.largest, input_.revisited);
+  }
+
   [[nodiscard]] double weight(std::size_t row) const {
     return input_.weights.empty() ? 1 : input_.weights[row];
   }
@@ -178,6 +205,8 @@ class CpuShard final : public Shard {
   ShardInput input_;
   OwnedRows units_;
   const Space* space_ = nullptr;
+  /// Whether the range of the values is only foreseen.
+  bool foreseen_ = false;
   Matrix centers_;
   std::optional<Labeler> labeler_;
   /// Absent while the labels are not the tallied ones.

@@ -17,14 +17,6 @@ constexpr double kHuddledNorm = 0.1;
 /// spare about this many words of a sweep.
 constexpr std::size_t kLeastSparedWords = 1500;
 
-/// Bounds leave only some of a block's rows, which should still fill many panels. Without bounds,
-/// it matters more that a block stays in the cache from packing to sweeping.
-std::size_t most_block_rows(std::size_t columns, bool revisited) {
-  if (revisited) return columns > 256 ? kMostBlockRows / 2 : kMostBlockRows;
-  return std::clamp<std::size_t>(round_up((1 << 16) / columns, simd::kPanelRows), 256,
-                                 kMostBlockRows);
-}
-
 void raise(std::atomic<float>& most, float value) {
   for (float seen = most; seen < value && !most.compare_exchange_weak(seen, value);) {
   }
@@ -54,13 +46,12 @@ Labeler::Labeler(Context& context, const MatrixView& rows, double largest, bool 
       rows_(rows),
       largest_(largest),
       revisited_(revisited),
-      most_block_rows_(most_block_rows(rows.columns, revisited)),
       upper_(stored_rows()),
       lower_(stored_rows()),
       searches_(context.workers()) {}
 
 std::size_t Labeler::stored_rows() const {
-  return revisited_ ? rows_.rows : std::min(rows_.rows, context_.workers() * most_block_rows_);
+  return revisited_ ? rows_.rows : std::min(rows_.rows, context_.workers() * kMostBlockRows);
 }
 
 void Labeler::reset(const Matrix& centers) {
@@ -140,18 +131,24 @@ void Labeler::prepare_centers() {
   });
 }
 
-/// Smaller than the most where threads would be left idle, or an interrupt would have to wait.
+/// Large, so that the rows left by bounds and those left in doubt still fill their panels.
 std::size_t Labeler::block_rows() const {
-  const std::size_t cost = (centers_->rows + 16) * (rows_.columns + 16);
-  if (context_.share_size(rows_.rows, cost) >= rows_.rows) return most_block_rows_;
-  const std::size_t even = divide_up(rows_.rows, 8 * context_.workers());
-  return std::min({round_up(even, simd::kPanelRows), most_block_rows_,
-                   cost > (1 << 22) ? 512 : kMostBlockRows});
+  const std::size_t k = centers_->rows;
+  const std::size_t cost = (k + 16) * (rows_.columns + 16);
+  std::size_t rows = rows_.columns > 256 ? kMostBlockRows / 2 : kMostBlockRows;
+  // An interrupt waits for the end of a block.
+  if (cost > (1 << 22)) rows = 512;
+  // A brief single pass gains more if a block stays in the cache from checking to sweeping.
+  if (!revisited_)
+    rows = std::min(rows, std::max({(1 << 15) / rows_.columns, 8 * k, std::size_t{128}}));
+  if (context_.share_size(rows_.rows, cost) < rows_.rows) {
+    rows = std::min(rows, divide_up(rows_.rows, 8 * context_.workers()));
+  }
+  return round_up(rows, simd::kPanelRows);
 }
 
 Block Labeler::prepare_block(const Share& share) {
-  const std::size_t at =
-      stored_rows() == rows_.rows ? share.first : share.worker * most_block_rows_;
+  const std::size_t at = stored_rows() == rows_.rows ? share.first : share.worker * kMostBlockRows;
   Block block{rows_.slice(share.first, share.count),
               packed_.view().from(at),
               {},
@@ -190,7 +187,7 @@ simd::Packed Labeler::centers_for_pass() const {
   return centers;
 }
 
-void Labeler::label(const OnBlock& on_block) {
+bool Labeler::label(const OnBlock& on_block, bool wary) {
   prepare_centers();
   const bool bounded = revisited_ && passes_ > 0;
   const std::vector<std::int32_t> moved = moved_centers();
@@ -204,15 +201,20 @@ void Labeler::label(const OnBlock& on_block) {
                         moved,
                         summarize(drifts_),
                         bounded};
+  std::atomic<bool> in_range = true;
   context_.for_each_share(rows_.rows, block_rows(), [&](const Share& share) {
+    if (wary && simd::magnitudes(rows_.slice(share.first, share.count)).largest > largest_)
+      in_range = false;
+    if (!in_range) return;
     auto& search = searches_[share.worker];
-    if (!search) search = std::make_unique<BlockSearch>(std::min(most_block_rows_, rows_.rows));
+    if (!search) search = std::make_unique<BlockSearch>(std::min(kMostBlockRows, rows_.rows));
     on_block(share, search->run(targets, prepare_block(share)));
   });
   packed_ready_ = sketches_ready_ = revisited_;
   std::fill(drifts_.begin(), drifts_.end(), 0);
   ++passes_;
   review_precision();
+  return in_range;
 }
 
 /// Goes over to float rows when narrow ones leave so much in doubt that floats cost less.

@@ -32,7 +32,9 @@ class Labeler {
   /// Notes the squared lengths of the centers' moves.
   void follow(std::span<const double> squared_moves);
 
-  void label(const OnBlock& on_block);
+  /// If `wary`, it checks that the values are within the largest that it was told of. It returns
+  /// false, with labels missing, if they are not.
+  bool label(const OnBlock& on_block, bool wary = false);
 
   [[nodiscard]] Labels& labels() { return labels_; }
 
@@ -51,7 +53,6 @@ class Labeler {
   MatrixView rows_;
   double largest_;
   bool revisited_;
-  std::size_t most_block_rows_;
   Labels labels_;
   Filter filter_;
 

@@ -70,9 +70,9 @@ std::array<PackedRows, 2> directions(Context& context, const MatrixView& sample,
 }  // namespace
 
 OwnedRows principal_axes(Context& context, const MatrixView& rows, const simd::Frame& frame,
-                         std::size_t count) {
-  constexpr int kRounds = 3;
-  const OwnedRows sample = spread_sample(context, rows, std::max<std::size_t>(1024, 16 * count));
+                         std::size_t count, int rounds) {
+  const OwnedRows sample =
+      spread_sample(context, rows, std::max<std::size_t>(64, count) * rounds * rounds * 2);
   const std::size_t sampled = sample.view().rows;
   const auto [by_row, by_column] = directions(context, sample.view(), frame);
   // Subspace iteration, from random mixtures of the sample's rows.
@@ -84,7 +84,7 @@ OwnedRows principal_axes(Context& context, const MatrixView& rows, const simd::F
     OwnedRows axes = multiply(context, narrow_copy(context, mixtures.view()).view(), count,
                               by_column.view(), rows.columns);
     simd::orthonormalize(static_cast<float*>(axes.row(0)), count, rows.columns);
-    if (round == kRounds) return axes;
+    if (round == rounds) return axes;
     mixtures =
         multiply(context, narrow_copy(context, axes.view()).view(), count, by_row.view(), sampled);
   }

@@ -105,7 +105,7 @@ std::shared_ptr<const Projection> SketchChoice::choose(
   }
   if (widest == 0 || !filter.packing.narrow || rows.rows < 16 * kTrialRows) return nullptr;
   if (axes_.view().rows + 1 < widest)
-    axes_ = principal_axes(context, rows, filter.frame, widest - 1);
+    axes_ = principal_axes(context, rows, filter.frame, widest - 1, passes > 1 ? 3 : 2);
 
   Trial trial(context, rows, filter, centers, k);
   std::shared_ptr<const Projection> best;

@@ -20,6 +20,7 @@ struct Survey {
     rows += other.rows;
     values.merge(other.values);
     weights.merge(other.weights);
+    weighted |= other.weighted;
   }
 };
 

@@ -75,6 +75,20 @@ TEST(Exactness, Float32RowsMeetCentersBeyondTheirRange) {
   }
 }
 
+TEST(Exactness, PredictNoticesValuesThatItsSampleMissed) {
+  const Input input({.rows = 150000, .columns = 8, .k = 3, .type = ElementType::float64});
+  const Model model{reference::to_matrix(*input.options().start)};
+  Matrix rows = reference::to_matrix(input.rows());
+  for (const double value : {0.5, 1e3, 1e12, -1e130}) {
+    rows.row(99999)[2] = value;
+    EXPECT_TRUE(predict(model, rows.view()) == reference::nearest(rows, model.centers)) << value;
+  }
+  for (const double value : {1e200, HUGE_VAL, std::nan("")}) {
+    rows.row(99999)[2] = value;
+    EXPECT_THROW(predict(model, rows.view()), DataError) << value;
+  }
+}
+
 TEST(Exactness, AWorkedExample) {
   const std::vector<double> rows{0, 0, 0, 2, 10, 0, 10, 4, 10, 8};
   const Fit result = fit({rows.data(), 5, 2}, {.k = 2, .restarts = 3});

@@ -111,7 +111,7 @@ TEST(Filter, TiltedScoresBoundTheDistance) {
 TEST(Filter, SketchesNeverRuleOutANearRow) {
   for_each_scene({13, 60}, true, [](Scene& scene) {
     const OwnedRows axes =
-        principal_axes(scene.context, scene.input.rows(), scene.filter.frame, 11);
+        principal_axes(scene.context, scene.input.rows(), scene.filter.frame, 11, 2);
     const Projection projection(scene.context, axes.view(), 12, scene.filter);
     const PackedRows sketches(projection.packing(), kRows);
     projection.sketch(scene.packed.view(), kRows, sketches.view());
