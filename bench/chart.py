@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
-WIDTH, LEFT, TOP, LINE = 720, 250, 40, 24
+WIDTH, LEFT, TOP, LINE = 720, 270, 40, 24
 RATIO_ROW = re.compile(r"^\| (\w+) \| ([^|]+), (\d+) \|.* ([\d.]+)x \|", re.M)
 
 

@@ -15,9 +15,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from kentron import KMeans
 
 from contenders import ITERATIONS
+from kentron import KMeans
 from workloads import MAIN, Array
 
 BYTES_PER_ROW = 32
