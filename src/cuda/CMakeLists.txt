@@ -10,5 +10,5 @@ target_compile_options(kentron_cuda PRIVATE
   "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>"
   # Hopper has its own kernels. Ampere's also run on Ada, and later GPUs compile them when loading.
   "$<$<COMPILE_LANGUAGE:CUDA>:--generate-code=arch=compute_90a,code=sm_90a>")
-set_target_properties(kentron_cuda PROPERTIES CUDA_ARCHITECTURES 80)
-set_property(TARGET kentron_cuda PROPERTY CUDA_STANDARD)
+set_target_properties(kentron_cuda PROPERTIES CUDA_ARCHITECTURES 80 CUDA_STANDARD_REQUIRED OFF
+  CXX_STANDARD_REQUIRED OFF)
