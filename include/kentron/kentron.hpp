@@ -17,6 +17,7 @@ struct Model {
   /// One row for each cluster. After a fit on float32 data, each value is a float32.
   Matrix centers;
   Metric metric = Metric::euclidean;
+  std::vector<Feature> features{};
 };
 
 struct Fit {
@@ -25,7 +26,8 @@ struct Fit {
   Labels labels;
   /// The number of rows in each cluster.
   std::vector<std::size_t> sizes;
-  /// The weighted sum of the rows' squared distances, or of one minus their cosines.
+  /// The weighted sum of the rows' squared distances, their Manhattan distances, or one minus
+  /// their cosines.
   double error = 0;
   std::int64_t iterations = 0;
   /// False if `max_iter` ended the run.
@@ -43,6 +45,10 @@ struct Assessment {
 
 /// Finds k centers by Lloyd's algorithm.
 Fit fit(const MatrixView& rows, const FitOptions& options, const RunOptions& run = {});
+
+/// The indices of the k rows that a plain `fit` would start from.
+std::vector<std::size_t> starting_rows(const MatrixView& rows, const FitOptions& options,
+                                       const RunOptions& run = {});
 
 /// Each row's nearest center; the lowest index wins a tie.
 Labels predict(const Model& model, const MatrixView& rows, const RunOptions& run = {});

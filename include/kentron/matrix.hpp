@@ -14,6 +14,9 @@ constexpr std::size_t size_of(ElementType type) {
 }
 
 /// Contiguous rows, one after another, in memory that the caller owns. kentron only reads it.
+///
+/// With `row_starts`, the rows are sparse (CSR): row i has the values from `row_starts[i]` up to
+/// `row_starts[i + 1]`, in the columns that `indices` gives in rising order, and zeros elsewhere.
 struct MatrixView {
   static constexpr int host = -1;
 
@@ -23,11 +26,16 @@ struct MatrixView {
   MatrixView(const double* values, std::size_t row_count, std::size_t column_count)
       : data(values), rows(row_count), columns(column_count) {}
 
+  [[nodiscard]] bool sparse() const { return row_starts != nullptr; }
   [[nodiscard]] std::size_t row_bytes() const { return columns * size_of(type); }
 
   [[nodiscard]] MatrixView slice(std::size_t first, std::size_t count) const {
     MatrixView part = *this;
-    part.data = static_cast<const std::byte*>(data) + first * row_bytes();
+    if (sparse()) {
+      part.row_starts += first;
+    } else {
+      part.data = static_cast<const std::byte*>(data) + first * row_bytes();
+    }
     part.rows = count;
     return part;
   }
@@ -38,6 +46,8 @@ struct MatrixView {
   std::size_t columns = 0;
   /// The number of the CUDA device whose memory `data` points into, or `host`.
   int location = host;
+  const std::int64_t* row_starts = nullptr;
+  const std::int32_t* indices = nullptr;
 };
 
 /// Rows that own their memory. Centers are held so, whatever the type of the data.

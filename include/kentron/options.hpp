@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "kentron/matrix.hpp"
 
@@ -14,11 +15,20 @@ namespace kentron {
 enum class Metric {
   euclidean,  ///< squared distance; centers are means
   cosine,     ///< one minus the cosine; centers are means of unit rows, at unit length
+  manhattan,  ///< the sum of absolute differences; centers are medians
 };
 
 enum class Init {
   kmeans_plus_plus,  ///< greedy k-means++
   random,            ///< k distinct rows
+  farthest,          ///< a random row, then each time the row farthest from those taken
+};
+
+/// How hard to search for a low error.
+enum class Effort {
+  automatic,  ///< a short search, which moves centers to where they do more good
+  plain,      ///< one run of Lloyd's algorithm from the start
+  best,       ///< a long search
 };
 
 enum class Device { cpu, cuda };
@@ -26,16 +36,41 @@ enum class Device { cpu, cuda };
 /// The names that the command, Python and model files use. An unknown one is an OptionError.
 Metric parse_metric(std::string_view name);
 Init parse_init(std::string_view name);
+Effort parse_effort(std::string_view name);
 Device parse_device(std::string_view name);
 std::string_view name_of(Metric metric);
+
+/// One column of mixed rows, which are dense and may have gaps. A gap is NaN, and a category is its
+/// index. docs/tables.md defines the distance.
+///
+/// A center has one value for each number (in the rows' own units) and each mode, which is NaN if
+/// the center has a gap. For shares it has one value for each category.
+struct Feature {
+  enum class Kind { number, mode, shares };
+
+  [[nodiscard]] std::size_t center_width() const { return kind == Kind::shares ? categories : 1; }
+
+  Kind kind = Kind::number;
+  std::size_t categories = 0;
+  /// Numbers are compared as (value - offset) / scale. At a scale of 0, all are 0.
+  double offset = 0;
+  double scale = 1;
+  /// The range of the scaled numbers. A gap is as far from a number as this range allows.
+  double low = 0;
+  double high = 0;
+};
 
 /// What decides the result of a fit.
 struct FitOptions {
   std::int64_t k = 8;
   Metric metric = Metric::euclidean;
+  /// One for each column of mixed rows, or none for plain numbers.
+  std::vector<Feature> features{};
+  Effort effort = Effort::automatic;
   Init init = Init::kmeans_plus_plus;
-  /// k centers to start from, in host memory. They mean one run, and `init` and `restarts` are not
-  /// used.
+  /// How many rows k-means++ weighs for each center; 0 means 2 + ln k.
+  std::int64_t trials = 0;
+  /// k centers to start from, in host memory. They mean one plain run, and keep their order.
   std::optional<MatrixView> start{};
   /// The number of runs. The one of least error is returned.
   std::int64_t restarts = 1;
@@ -46,6 +81,8 @@ struct FitOptions {
   std::uint64_t seed = 0;
   /// One for each row, in host memory, or none.
   std::span<const double> weights{};
+  /// Whether the clusters are numbered from the heaviest to the lightest.
+  bool largest_first = false;
 };
 
 struct Progress {

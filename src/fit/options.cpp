@@ -12,8 +12,9 @@ namespace kentron {
 namespace {
 
 // In the order of each enumeration.
-constexpr std::array<std::string_view, 2> kMetrics{"euclidean", "cosine"};
-constexpr std::array<std::string_view, 2> kInits{"k-means++", "random"};
+constexpr std::array<std::string_view, 3> kMetrics{"euclidean", "cosine", "manhattan"};
+constexpr std::array<std::string_view, 3> kInits{"k-means++", "random", "farthest"};
+constexpr std::array<std::string_view, 3> kEfforts{"auto", "plain", "best"};
 constexpr std::array<std::string_view, 2> kDevices{"cpu", "cuda"};
 
 /// Labels are int32.
@@ -38,6 +39,7 @@ void check_at_least(std::string_view option, std::int64_t value, std::int64_t le
 
 Metric parse_metric(std::string_view name) { return parse<Metric>("metric", kMetrics, name); }
 Init parse_init(std::string_view name) { return parse<Init>("init", kInits, name); }
+Effort parse_effort(std::string_view name) { return parse<Effort>("effort", kEfforts, name); }
 Device parse_device(std::string_view name) { return parse<Device>("device", kDevices, name); }
 std::string_view name_of(Metric metric) { return kMetrics.at(static_cast<std::size_t>(metric)); }
 
@@ -45,6 +47,7 @@ void validate(const FitOptions& options) {
   check_at_least("the number of clusters", options.k, 1);
   check_at_least("the number of restarts", options.restarts, 1);
   check_at_least("the iteration limit", options.max_iter, 1);
+  check_at_least("the number of trials", options.trials, 0);
   if (options.k > kMostClusters) {
     throw OptionError(
         fmt::format("the number of clusters must be at most {}, not {}", kMostClusters, options.k));
