@@ -1,4 +1,7 @@
 add_library(kentron_io STATIC
+  arff.cpp
+  arff_header.cpp
+  arff_tokens.cpp
   array_table.cpp
   csv_cells.cpp
   csv_layout.cpp
