@@ -3,8 +3,10 @@
 #include <cstddef>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "kentron/errors.hpp"
 #include "kentron/matrix.hpp"
 
 namespace kentron {
@@ -38,6 +40,26 @@ struct Table {
   bool named = true;
   /// One for each row if the source gives weights, as ARFF can.
   std::vector<double> weights{};
+  /// Whether the columns share one unit, as in a .npy file. None is then scaled or left out
+  /// unasked.
+  bool vectors = false;
+  /// Whether `fit` and `predict` may overwrite the cells, if they are float64, to save a copy.
+  bool expendable = false;
+};
+
+/// One cell cannot be used. A caller who knows where cells came from can say so in its place.
+struct CellError : DataError {
+  CellError(const Table& table, std::size_t row_index, std::size_t column_index,
+            std::string what_is_wrong)
+      : DataError("column '" + table.columns[column_index].name + "', row index " +
+                  std::to_string(row_index) + ": " + what_is_wrong),
+        row(row_index),
+        column(column_index),
+        fault(std::move(what_is_wrong)) {}
+
+  std::size_t row;
+  std::size_t column;
+  std::string fault;
 };
 
 }  // namespace kentron

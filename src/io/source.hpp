@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "io/csv_layout.hpp"
+#include "io/input.hpp"
+#include "io/output.hpp"
+#include "kentron/table_model.hpp"
+
+namespace kentron::io {
+
+/// What is added to each row on the way out.
+struct RowResults {
+  std::span<const std::int32_t> labels;
+  std::size_t clusters = 0;
+  /// One for each row, or none.
+  std::span<const double> distances{};
+};
+
+/// How a column is to be read, where the file does not declare its type.
+struct Wanted {
+  enum class As {
+    guess,   ///< by its cells; it may turn out `many`
+    listed,  ///< by its cells, and text is listed however many values it has
+    number,
+    text,
+    unused,  ///< `many`: only its gaps are found
+  };
+
+  As as = As::guess;
+  /// Texts that are categories even if they are spelled like a gap.
+  std::span<const std::string> categories{};
+};
+
+/// A data file of any format. Its errors do not name the file: see `about_file`.
+class Source {
+ public:
+  virtual ~Source() = default;
+
+  [[nodiscard]] virtual const data::Header& header() const = 0;
+  /// What the user should know of how the file was read.
+  [[nodiscard]] virtual std::vector<std::string> notes() const { return {}; }
+
+  /// Every column of every row; there is at least one row. `wanted` has an entry for each column.
+  /// The values of a CSV column are listed in order of first appearance.
+  virtual Table read(std::span<const Wanted> wanted, const NaValues& na) = 0;
+  /// Where a cell is, in words for a message.
+  [[nodiscard]] virtual std::string place_of(std::size_t row, std::size_t column) const = 0;
+  /// Writes every row, followed by its results. Call `read` first.
+  virtual void write(Output& output, const RowResults& results) const = 0;
+};
+
+/// Opens CSV, ARFF, .npy or .fvecs, packed with gzip or not. "-" is standard input.
+std::unique_ptr<Source> open_source(const std::string& path, const CsvOptions& options = {});
+
+/// As above, for a file that has been read already.
+std::unique_ptr<Source> open_source(const std::string& path, Bytes bytes,
+                                    const CsvOptions& options = {});
+
+/// The table with all its texts listed. Its cells are not expendable.
+Table read_whole(Source& source);
+
+/// The table as `fit` needs it. Its cells may be expendable.
+Table read_to_fit(Source& source, const TableOptions& options);
+
+/// The table as `predict` needs it. Its cells may be expendable.
+Table read_to_predict(Source& source, const TableModel& model);
+
+/// Writes the rows with their results, or the labels alone if the name ends in .npy.
+void write_results(Output& output, const Source& source, const RowResults& results);
+
+}  // namespace kentron::io
