@@ -2,29 +2,41 @@ add_library(kentron STATIC
   base/buffer.cpp
   base/context.cpp
   base/exact_total.cpp
+  base/median.cpp
   simd/bounds.cpp
   simd/exact.cpp
   simd/orthonormal.cpp
   simd/packed.cpp
+  simd/scan.cpp
   simd/sweep.cpp
   simd/targets.cpp
+  space/mean_space.cpp
+  space/mixed_space.cpp
+  space/refusals.cpp
   space/space.cpp
   shard/block_search.cpp
   shard/cpu_shard.cpp
+  shard/filter_labeler.cpp
+  shard/filter_pool.cpp
   shard/host_rows.cpp
-  shard/labeler.cpp
+  shard/host_survey.cpp
+  shard/medians.cpp
   shard/packed_rows.cpp
-  shard/pool.cpp
   shard/projection.cpp
+  shard/scan_labeler.cpp
+  shard/scan_pool.cpp
+  shard/scanner.cpp
   shard/sketch_choice.cpp
   shard/tallies.cpp
   fit/api.cpp
   fit/best_run.cpp
   fit/distinct_rows.cpp
+  fit/farthest.cpp
   fit/lloyd.cpp
   fit/options.cpp
   fit/plus_plus.cpp
   fit/seeding.cpp
+  fit/shards.cpp
 )
 add_library(kentron::kentron ALIAS kentron)
 target_include_directories(kentron

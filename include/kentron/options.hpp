@@ -109,6 +109,7 @@ struct RunOptions {
 
 /// Throw the OptionError that `fit` would, before any data is at hand.
 void validate(const FitOptions& options);
+void validate(std::span<const Feature> features);
 void validate(const RunOptions& options);
 
 }  // namespace kentron

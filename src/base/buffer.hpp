@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdlib>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "kentron/matrix.hpp"
@@ -66,7 +67,22 @@ inline Matrix large_matrix(std::size_t rows, std::size_t columns) {
   return matrix;
 }
 
-/// Rows of either element type, with their memory.
+/// The values that dense or sparse rows store, as one long row.
+inline MatrixView stored_values(const MatrixView& rows) {
+  const std::size_t first = rows.sparse() ? rows.row_starts[0] : 0;
+  MatrixView values;
+  values.data = static_cast<const std::byte*>(rows.data) + first * size_of(rows.type);
+  values.type = rows.type;
+  values.rows = 1;
+  values.columns = rows.sparse() ? rows.row_starts[rows.rows] - first : rows.rows * rows.columns;
+  return values;
+}
+
+inline std::size_t cells_per_row(const MatrixView& rows) {
+  return rows.sparse() ? stored_values(rows).columns / (rows.rows + 1) + 1 : rows.columns;
+}
+
+/// Rows of either element type, with the memory of their values.
 class OwnedRows {
  public:
   OwnedRows() = default;
@@ -78,11 +94,37 @@ class OwnedRows {
     view_.columns = columns;
   }
 
+  /// Sparse rows.
+  OwnedRows(ElementType type, std::size_t columns, std::vector<std::int64_t> row_starts,
+            std::vector<std::int32_t> indices)
+      : OwnedRows(type, 1, indices.size()) {
+    row_starts_ = std::move(row_starts);
+    indices_ = std::move(indices);
+    view_.rows = row_starts_.size() - 1;
+    view_.columns = columns;
+    view_.row_starts = row_starts_.data();
+    view_.indices = indices_.data();
+  }
+
+  /// Room for other values in the places of `rows`, whose indices are borrowed.
+  static OwnedRows shaped_like(const MatrixView& rows) {
+    OwnedRows shaped(rows.type, 1,
+                     rows.sparse() ? rows.row_starts[rows.rows] : rows.rows * rows.columns);
+    shaped.view_ = rows;
+    shaped.view_.data = shaped.bytes_.data();
+    return shaped;
+  }
+
   [[nodiscard]] const MatrixView& view() const { return view_; }
-  [[nodiscard]] void* row(std::size_t i) const { return bytes_.data() + i * view_.row_bytes(); }
+  [[nodiscard]] void* row(std::size_t i) const {
+    return &bytes_[view_.sparse() ? view_.row_starts[i] * size_of(view_.type)
+                                  : i * view_.row_bytes()];
+  }
 
  private:
   Buffer<std::byte> bytes_;
+  std::vector<std::int64_t> row_starts_;
+  std::vector<std::int32_t> indices_;
   MatrixView view_;
 };
 
@@ -101,10 +143,18 @@ inline Matrix widened(const MatrixView& rows) {
   return matrix;
 }
 
-/// Appends one row of `rows` to `matrix`.
+/// Appends one row of `rows`, which may be sparse, to `matrix`.
 inline void append_row(Matrix& matrix, const MatrixView& rows, std::size_t row) {
   with_values(rows.slice(row, 1), [&](const auto* values) {
-    matrix.values.insert(matrix.values.end(), values, values + rows.columns);
+    const std::size_t first = matrix.values.size();
+    if (!rows.sparse()) {
+      matrix.values.insert(matrix.values.end(), values, values + rows.columns);
+      return;
+    }
+    matrix.values.resize(first + rows.columns);
+    for (auto at = rows.row_starts[row]; at < rows.row_starts[row + 1]; ++at) {
+      matrix.values[first + rows.indices[at]] = values[at];
+    }
   });
   ++matrix.rows;
 }

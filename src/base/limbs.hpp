@@ -67,10 +67,7 @@ struct Limbs {
   /// The value of limbs that lie `stride` apart.
   KENTRON_PORTABLE TwoDouble total(const double* limbs, std::size_t stride) const {
     TwoDouble sum{limbs[0], 0};
-    for (int limb = 1; limb < count; ++limb) {
-      const TwoDouble next = exact_sum(sum.high, limbs[limb * stride]);
-      sum = {next.high, sum.low + next.low};
-    }
+    for (int limb = 1; limb < count; ++limb) sum = plus(sum, limbs[limb * stride]);
     return sum;
   }
 };

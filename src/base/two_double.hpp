@@ -17,6 +17,11 @@ KENTRON_PORTABLE TwoDouble exact_sum(double a, double b) {
   return {sum, (a - (sum - from_b)) + (b - from_b)};
 }
 
+KENTRON_PORTABLE TwoDouble plus(TwoDouble sum, double term) {
+  const TwoDouble next = exact_sum(sum.high, term);
+  return {next.high, sum.low + next.low};
+}
+
 KENTRON_PORTABLE TwoDouble halves(double value) {
   const double spread = value * (0x1p27 + 1);
   const double high = spread - (spread - value);

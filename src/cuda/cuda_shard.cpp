@@ -8,6 +8,8 @@
 #include "cuda/search.hpp"
 #include "cuda/staging.hpp"
 #include "shard/host_rows.hpp"
+#include "shard/host_survey.hpp"
+#include "space/refusals.hpp"
 
 namespace kentron {
 namespace cuda {
@@ -101,7 +103,7 @@ class CudaShard final : public Shard {
     return total;
   }
 
-  std::vector<double> squared_distances() override {
+  std::vector<double> costs() override {
     std::vector<double> all = large_vector<double>(input_.rows.rows);
     for_each_distance(false, [&](const Chunk& chunk, const Array<double>& squared) {
       gpu_.wait();

@@ -1,54 +1,19 @@
-// The public functions. This is the only file that knows which kinds of shard there are.
-
-#include <fmt/format.h>
-
-#include <memory>
-
 #include "fit/best_run.hpp"
+#include "fit/shards.hpp"
 #include "kentron/kentron.hpp"
-#include "shard/cpu_shard.hpp"
-#include "simd/targets.hpp"
-
-#ifdef KENTRON_CUDA
-#include "cuda/cuda_shard.hpp"
-#endif
 
 namespace kentron {
 namespace {
 
-/// The filters' error bounds are proven up to here.
-constexpr std::size_t kMostColumns = 1 << 20;
-
-void check_shape(const ShardInput& input) {
-  const MatrixView& rows = input.rows;
-  if (rows.rows == 0) throw DataError("the data has no rows");
-  if (rows.columns == 0) throw DataError("the data has no columns");
-  if (rows.columns > kMostColumns) {
-    throw DataError(
-        fmt::format("the data has {} columns; the limit is {}", rows.columns, kMostColumns));
-  }
-  if (!input.weights.empty() && input.weights.size() != rows.rows) {
-    throw DataError(
-        fmt::format("there are {} weights for {} rows", input.weights.size(), rows.rows));
-  }
-}
-
-std::unique_ptr<Shard> make_shard(Context& context, const ShardInput& input) {
-  validate(context.options());
-  check_shape(input);
-  simd::apply_target_setting();
-  if (context.options().device == Device::cuda) {
-#ifdef KENTRON_CUDA
-    return make_cuda_shard(context, input);
-#else
-    throw DeviceError("this kentron was built without CUDA; build it with -DKENTRON_CUDA=ON");
-#endif
-  }
-  if (input.rows.location != MatrixView::host) {
-    throw OptionError(
-        "the data is in GPU memory; choose the device 'cuda', or copy it to the host");
-  }
-  return make_cpu_shard(context, input);
+ReadyShard open_for_fit(Context& context, const MatrixView& rows, const FitOptions& options) {
+  validate(options);
+  return open_shard(context,
+                    {.rows = rows,
+                     .weights = options.weights,
+                     .metric = options.metric,
+                     .features = options.features,
+                     .clusters = static_cast<std::size_t>(options.k)},
+                    context.options().device);
 }
 
 /// Labels the rows once, and returns what `read` takes from the shard.
@@ -56,29 +21,33 @@ template <class Read>
 auto with_labels(const Model& model, const MatrixView& rows, std::span<const double> weights,
                  const RunOptions& run, const Read& read) {
   Context context(run);
-  const auto shard = make_shard(context, {.rows = rows,
+  const auto [space, shard] = open_shard(context,
+                                         {.rows = rows,
                                           .weights = weights,
                                           .metric = model.metric,
+                                          .features = model.features,
                                           .clusters = model.centers.rows,
-                                          .revisited = false});
-  const Space space(model.metric, shard->survey());
-  space.check(model.centers.view());
-  shard->enter(space);
+                                          .revisited = false},
+                                         run.device);
+  space->check(model.centers.view());
   shard->place(model.centers.view());
   shard->label();
-  return read(*shard, space);
+  return read(*shard, *space);
 }
 
 }  // namespace
 
 Fit fit(const MatrixView& rows, const FitOptions& options, const RunOptions& run) {
-  validate(options);
   Context context(run);
-  const auto shard = make_shard(context, {.rows = rows,
-                                          .weights = options.weights,
-                                          .metric = options.metric,
-                                          .clusters = static_cast<std::size_t>(options.k)});
-  return best_run(context, *shard, options);
+  const auto [space, shard] = open_for_fit(context, rows, options);
+  return best_run(context, *shard, *space, options);
+}
+
+std::vector<std::size_t> starting_rows(const MatrixView& rows, const FitOptions& options,
+                                       const RunOptions& run) {
+  Context context(run);
+  const auto [space, shard] = open_for_fit(context, rows, options);
+  return first_seeds(context, *shard, *space, options).rows;
 }
 
 Labels predict(const Model& model, const MatrixView& rows, const RunOptions& run) {
@@ -89,7 +58,7 @@ Labels predict(const Model& model, const MatrixView& rows, const RunOptions& run
 Assessment assess(const Model& model, const MatrixView& rows, std::span<const double> weights,
                   const RunOptions& run) {
   return with_labels(model, rows, weights, run, [](Shard& shard, const Space& space) {
-    Assessment result{{}, shard.squared_distances(), space.error(shard.error().value())};
+    Assessment result{{}, shard.costs(), space.error(shard.error().value())};
     for (double& distance : result.distances) distance = space.distance(distance);
     result.labels = shard.take_labels();
     return result;

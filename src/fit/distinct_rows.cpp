@@ -1,25 +1,31 @@
 #include "fit/distinct_rows.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 namespace kentron {
 
-Matrix distinct_rows(Shard& shard, Ranking ranking) {
+Seeds distinct_rows(Shard& shard, const Space& space, Ranking ranking) {
   const std::size_t wanted = ranking.count;
   ranking.count = 2 * wanted + 64;
-  const OwnedRows fetched = shard.fetch(shard.top_rows(ranking));
-  const MatrixView& rows = fetched.view();
-  Matrix distinct(0, rows.columns);
-  with_values(rows, [&]<class T>(const T* values) {
-    const auto before = [&](const T* a, const T* b) {
-      return std::lexicographical_compare(a, a + rows.columns, b, b + rows.columns);
+  const std::vector<RankedRow> ranked = shard.top_rows(ranking);
+  const OwnedRows fetched = shard.fetch(ranked);
+  Seeds distinct(space);
+  const auto before = [&](std::size_t a, std::size_t b) {
+    const auto gaps_last = [](double x, double y) {
+      return x < y || (std::isnan(y) && !std::isnan(x));
     };
-    std::set<const T*, decltype(before)> seen(before);
-    for (std::size_t i = 0; i < rows.rows && distinct.rows < wanted; ++i) {
-      if (seen.insert(values + i * rows.columns).second) append_row(distinct, rows, i);
-    }
-  });
+    return std::ranges::lexicographical_compare(distinct.centers.row(a), distinct.centers.row(b),
+                                                gaps_last);
+  };
+  std::set<std::size_t, decltype(before)> seen(before);
+  for (std::size_t i = 0; i < ranked.size() && distinct.size() < wanted; ++i) {
+    distinct.add(fetched, ranked, i);
+    if (seen.insert(distinct.size() - 1).second) continue;
+    distinct.rows.pop_back();
+    distinct.centers.values.resize(--distinct.centers.rows * space.width());
+  }
   return distinct;
 }
 

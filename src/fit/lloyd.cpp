@@ -7,17 +7,15 @@
 #include "fit/distinct_rows.hpp"
 
 namespace kentron {
-namespace {
 
-/// Assigns the rows, and moves the centers of empty clusters onto the farthest rows until none is
-/// empty. Each round brings a row to distance zero and moves no weighted row away, so it ends.
-Pass assign_and_refill(Context& context, Shard& shard) {
+Pass assign_and_refill(Context& context, Shard& shard, const Space& space) {
   for (std::size_t moved = 0;; context.check_interrupt()) {
     Pass pass = shard.assign();
     pass.moved = moved += pass.moved;
     const auto empty = std::count(pass.weights.begin(), pass.weights.end(), 0.0);
     if (empty == 0) return pass;
-    const Matrix farthest = distinct_rows(shard, {Ranking::By::distance, std::size_t(empty)});
+    const Matrix farthest =
+        distinct_rows(shard, space, {Ranking::By::distance, std::size_t(empty)}).centers;
     if (farthest.rows == 0) return pass;
     Matrix centers = shard.centers();
     for (std::size_t j = 0, used = 0; used < farthest.rows; ++j) {
@@ -27,16 +25,17 @@ Pass assign_and_refill(Context& context, Shard& shard) {
   }
 }
 
-}  // namespace
-
-Outcome lloyd(Context& context, Shard& shard, const Rules& rules) {
-  Pass pass = assign_and_refill(context, shard);
+Outcome lloyd(Context& context, Shard& shard, const Space& space, const Rules& rules) {
+  const auto assign = [&] {
+    return rules.refill ? assign_and_refill(context, shard, space) : shard.assign();
+  };
+  Pass pass = assign();
   for (std::int64_t iteration = 1;; ++iteration) {
     context.report({Progress::Stage::iterating, rules.run, iteration, pass.moved});
     const std::vector<double> moves = shard.recenter();
     const double shift = std::accumulate(moves.begin(), moves.end(), 0.0);
-    if (shift > 0) pass = assign_and_refill(context, shard);
-    const bool converged = shift <= rules.least_shift;
+    const bool converged = rules.finished ? rules.finished(pass) : shift <= rules.least_shift;
+    if (shift > 0 || rules.finished) pass = assign();
     if (converged || iteration == rules.max_iter) {
       return {iteration, converged || pass.moved == 0, pass};
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 
 #include "base/context.hpp"
 #include "shard/shard.hpp"
@@ -13,6 +14,11 @@ struct Rules {
   double least_shift = 0;
   /// Which restart this is, for reports of progress.
   std::int64_t run = 1;
+  /// Whether empty clusters get new centers.
+  bool refill = true;
+  /// In place of `least_shift`, if set. It is called after each move of the centers, while the
+  /// labels are still those that they came from, and may place other centers.
+  std::function<bool(const Pass&)> finished{};
 };
 
 struct Outcome {
@@ -21,8 +27,12 @@ struct Outcome {
   Pass last_pass;
 };
 
+/// Assigns the rows, and moves the centers of empty clusters onto the farthest rows until none is
+/// empty. Each round lowers a row's cost to its least and moves no weighted row away, so it ends.
+Pass assign_and_refill(Context& context, Shard& shard, const Space& space);
+
 /// Lloyd's algorithm, from the centers placed in `shard`. It leaves the shard with labels that
 /// belong to its centers, and with no empty cluster unless distinct rows have run out.
-Outcome lloyd(Context& context, Shard& shard, const Rules& rules);
+Outcome lloyd(Context& context, Shard& shard, const Space& space, const Rules& rules);
 
 }  // namespace kentron

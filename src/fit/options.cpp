@@ -20,6 +20,9 @@ constexpr std::array<std::string_view, 2> kDevices{"cpu", "cuda"};
 /// Labels are int32.
 constexpr std::int64_t kMostClusters = 1 << 30;
 
+/// Float32 cells hold their indices exactly.
+constexpr std::size_t kMostCategories = 1 << 24;
+
 template <class Choice>
 Choice parse(std::string_view option, std::span<const std::string_view> names,
              std::string_view name) {
@@ -61,6 +64,22 @@ void validate(const FitOptions& options) {
   if (options.start && std::cmp_not_equal(options.start->rows, options.k)) {
     throw OptionError(fmt::format("{} clusters were asked for, but {} starting centers were given",
                                   options.k, options.start->rows));
+  }
+}
+
+void validate(std::span<const Feature> features) {
+  for (std::size_t j = 0; j < features.size(); ++j) {
+    const Feature& feature = features[j];
+    const bool sound =
+        feature.kind == Feature::Kind::number
+            ? std::isfinite(feature.offset + feature.scale + (feature.high - feature.low)) &&
+                  feature.scale >= 0 && feature.low <= feature.high
+            : feature.categories >= 1 && feature.categories <= kMostCategories;
+    if (sound) continue;
+    throw OptionError(fmt::format("the feature at index {} needs {}", j,
+                                  feature.kind == Feature::Kind::number
+                                      ? "finite numbers, a scale of 0 or more, and low <= high"
+                                      : fmt::format("1 to {} categories", kMostCategories)));
   }
 }
 

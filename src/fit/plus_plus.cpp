@@ -43,41 +43,34 @@ std::size_t draw(std::span<const double> totals, Random& random) {
   return std::lower_bound(totals.begin(), totals.end(), mark) - totals.begin();
 }
 
-Matrix first_center(Shard& shard, Random& random) {
-  const Sample sample(shard, Ranking::By::weight, 64, random);
-  std::vector<double> totals;
-  double total = 0;
-  for (const RankedRow& row : sample.rows) {
-    totals.push_back(total += std::max(row.weight, sample.threshold));
-  }
-  const OwnedRows row = shard.fetch({&sample.rows[draw(totals, random)], 1});
-  Matrix centers(0, row.view().columns);
-  append_row(centers, row.view(), 0);
-  return centers;
-}
-
 /// Chooses centers within one pool.
 class Chooser {
  public:
-  Chooser(Context& context, Shard& shard, const Sample& sample, std::size_t k, Random& random)
-      : sample_(sample), pool_(context, shard.fetch(sample.rows)), k_(k), random_(random) {
+  Chooser(Context& context, Shard& shard, const Space& space, const Sample& sample,
+          const Seeding& seeding, Random& random)
+      : sample_(sample),
+        rows_(shard.fetch(sample.rows)),
+        pool_(make_pool(context, rows_.view(), space)),
+        k_(seeding.k),
+        trials_(seeding.trials > 0 ? seeding.trials : trials_for(k_)),
+        random_(random) {
     for (const RankedRow& row : sample.rows) {
-      weights_.push_back(std::max(row.weight, sample.threshold / row.squared));
-      squared_.push_back(row.squared);
+      weights_.push_back(std::max(row.weight, sample.threshold / row.cost));
+      costs_.push_back(row.cost);
     }
     first_cost_ = total_costs();
   }
 
   /// Adds at least one center. False if the pool is spent after that.
-  bool add_batch(Matrix& centers) {
-    const std::size_t batch = std::clamp<std::size_t>(centers.rows / 8, 1, kMostBatch);
-    std::vector<std::int32_t> candidates(std::min(batch, k_ - centers.rows) * trials_);
+  bool add_batch(Seeds& seeds) {
+    const std::size_t batch = std::clamp<std::size_t>(seeds.size() / 8, 1, kMostBatch);
+    std::vector<std::int32_t> candidates(std::min(batch, k_ - seeds.size()) * trials_);
     std::vector<double> at_draw;
     for (std::int32_t& row : candidates) {
       row = static_cast<std::int32_t>(draw(totals_, random_));
-      at_draw.push_back(squared_[row]);
+      at_draw.push_back(costs_[row]);
     }
-    const auto neighbors = pool_.nearer(candidates, squared_);
+    const auto neighbors = pool_->nearer(candidates, costs_);
 
     std::size_t tried = 0;
     std::size_t best = 0;
@@ -85,7 +78,7 @@ class Chooser {
     for (std::size_t c = 0; c < candidates.size(); ++c) {
       // Centers added since the draw have lowered some costs. Rejecting a candidate by as much
       // leaves draws from the costs as they are now.
-      const double now = squared_[candidates[c]];
+      const double now = costs_[candidates[c]];
       if (now == 0 || random_.fraction() * at_draw[c] > now) continue;
       const double gained = gain(candidates[c], neighbors[c]);
       if (tried == 0 || gained > best_gain) {
@@ -94,9 +87,9 @@ class Chooser {
       }
       if (++tried < trials_) continue;
       tried = 0;
-      append_row(centers, pool_.rows(), candidates[best]);
-      for (const auto& [row, squared] : neighbors[best]) {
-        squared_[row] = std::min(squared_[row], squared);
+      seeds.add(rows_, sample_.rows, candidates[best]);
+      for (const auto& [row, cost] : neighbors[best]) {
+        costs_[row] = std::min(costs_[row], cost);
       }
     }
     return total_costs() > (sample_.threshold > 0 ? first_cost_ / 4 : 0);
@@ -106,8 +99,7 @@ class Chooser {
   double total_costs() {
     totals_.resize(weights_.size());
     double total = 0;
-    for (std::size_t i = 0; i < weights_.size(); ++i)
-      totals_[i] = total += weights_[i] * squared_[i];
+    for (std::size_t i = 0; i < weights_.size(); ++i) totals_[i] = total += weights_[i] * costs_[i];
     return total;
   }
 
@@ -115,41 +107,55 @@ class Chooser {
   /// for itself.
   [[nodiscard]] double gain(std::uint32_t candidate, std::span<const Pool::Neighbor> near) const {
     double sum = 0;
-    for (const auto& [row, squared] : near) {
+    for (const auto& [row, cost] : near) {
       const double weight = row == candidate ? sample_.rows[row].weight : weights_[row];
-      sum += weight * std::max(squared_[row] - squared, 0.0);
+      sum += weight * std::max(costs_[row] - cost, 0.0);
     }
     return sum;
   }
 
   const Sample& sample_;
-  Pool pool_;
+  OwnedRows rows_;
+  std::unique_ptr<Pool> pool_;
   std::size_t k_;
-  std::size_t trials_ = trials_for(k_);
+  std::size_t trials_;
   Random& random_;
   std::vector<double> weights_;
-  /// From each row to its nearest center so far.
-  std::vector<double> squared_;
+  /// Of each row at its nearest center so far.
+  std::vector<double> costs_;
   std::vector<double> totals_;
   double first_cost_ = 0;
 };
 
 }  // namespace
 
-Matrix plus_plus(Context& context, Shard& shard, std::size_t k, Random& random, std::int64_t run) {
-  Matrix centers = first_center(shard, random);
-  while (centers.rows < k) {
-    shard.place(centers.view());
+Seeds random_row(Shard& shard, const Space& space, Random& random) {
+  const Sample sample(shard, Ranking::By::weight, 64, random);
+  std::vector<double> totals;
+  double total = 0;
+  for (const RankedRow& row : sample.rows) {
+    totals.push_back(total += std::max(row.weight, sample.threshold));
+  }
+  const std::span drawn(&sample.rows[draw(totals, random)], 1);
+  Seeds seeds(space);
+  seeds.add(shard.fetch(drawn), drawn, 0);
+  return seeds;
+}
+
+void add_plus_plus(Context& context, Shard& shard, const Seeding& seeding, Random& random,
+                   Seeds& seeds) {
+  const std::size_t k = seeding.k;
+  while (seeds.size() < k) {
+    shard.place(seeds.centers.view());
     shard.label();
     const Sample sample(shard, Ranking::By::cost, std::max(kLeastPool, kPoolPerCenter * k), random);
     if (sample.rows.empty()) break;
-    Chooser chooser(context, shard, sample, k, random);
-    for (bool more = true; more && centers.rows < k;) {
-      more = chooser.add_batch(centers);
-      context.report({Progress::Stage::seeding, run, static_cast<std::int64_t>(centers.rows)});
+    Chooser chooser(context, shard, *seeds.space, sample, seeding, random);
+    for (bool more = true; more && seeds.size() < k;) {
+      more = chooser.add_batch(seeds);
+      context.report({Progress::Stage::seeding, seeding.run, std::ssize(seeds)});
     }
   }
-  return centers;
 }
 
 }  // namespace kentron

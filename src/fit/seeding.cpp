@@ -4,34 +4,35 @@
 #include <vector>
 
 #include "fit/distinct_rows.hpp"
+#include "fit/farthest.hpp"
 #include "fit/plus_plus.hpp"
 
 namespace kentron {
 namespace {
 
-Matrix random_rows(Shard& shard, std::size_t k, Random& random) {
-  Matrix centers = distinct_rows(shard, {Ranking::By::weight, k, random.bits()});
-  while (centers.rows < k) {
-    shard.place(centers.view());
+Seeds random_rows(Shard& shard, const Space& space, std::size_t k, Random& random) {
+  Seeds seeds = distinct_rows(shard, space, {Ranking::By::weight, k, random.bits()});
+  while (seeds.size() < k) {
+    shard.place(seeds.centers.view());
     shard.label();
-    const Matrix more =
-        distinct_rows(shard, {Ranking::By::weight_off_center, k - centers.rows, random.bits()});
-    if (more.rows == 0) break;
-    for (std::size_t i = 0; i < more.rows; ++i) centers.append(more.row(i));
+    const Seeds more = distinct_rows(
+        shard, space, {Ranking::By::weight_off_center, k - seeds.size(), random.bits()});
+    if (more.size() == 0) break;
+    for (std::size_t i = 0; i < more.size(); ++i) seeds.add(more, i);
   }
-  return centers;
+  return seeds;
 }
 
 }  // namespace
 
-Matrix seed(Context& context, Shard& shard, const FitOptions& options, std::int64_t run) {
-  const auto k = static_cast<std::size_t>(options.k);
-  Random random(random_bits(options.seed, run));
-  Matrix centers = options.init == Init::random ? random_rows(shard, k, random)
-                                                : plus_plus(context, shard, k, random, run);
-  const std::vector<double> first(centers.row(0).begin(), centers.row(0).end());
-  while (centers.rows < k) centers.append(first);
-  return centers;
+Seeds seed(Context& context, Shard& shard, const Space& space, const Seeding& seeding,
+           Random& random) {
+  Seeds seeds = seeding.init == Init::random ? random_rows(shard, space, seeding.k, random)
+                                             : random_row(shard, space, random);
+  if (seeding.init == Init::farthest) add_farthest(context, shard, seeding.k, seeds);
+  if (seeding.init == Init::kmeans_plus_plus) add_plus_plus(context, shard, seeding, random, seeds);
+  while (seeds.size() < seeding.k) seeds.add(seeds, 0);
+  return seeds;
 }
 
 }  // namespace kentron

@@ -6,14 +6,18 @@
 #include <optional>
 #include <utility>
 
+#include "shard/filter_labeler.hpp"
 #include "shard/host_rows.hpp"
-#include "shard/labeler.hpp"
+#include "shard/host_survey.hpp"
+#include "shard/medians.hpp"
+#include "shard/scan_labeler.hpp"
 #include "shard/tallies.hpp"
+#include "space/refusals.hpp"
 
 namespace kentron {
 namespace {
 
-class CpuShard final : public Shard {
+class CpuShard final : public HostShard {
  public:
   CpuShard(Context& context, const ShardInput& input) : context_(context), input_(input) {}
 
@@ -23,6 +27,10 @@ class CpuShard final : public Shard {
       units_ = unit_rows(context_, input_.rows, input_.first_row);
       input_.rows = units_.view();
     }
+    if (!input_.features.empty()) {
+      survey_mixed(context_, input_.rows, input_.features, input_.first_row, survey);
+      return survey;
+    }
     const std::optional<Magnitudes> foreseen = foresee_values();
     foreseen_ = foreseen.has_value();
     survey.values = foreseen ? *foreseen : survey_values(context_, input_.rows, input_.first_row);
@@ -31,7 +39,11 @@ class CpuShard final : public Shard {
 
   void enter(const Space& space) override {
     space_ = &space;
-    enter_survey(space.survey());
+    if (Scanner::serves(space)) {
+      labeler_ = std::make_unique<ScanLabeler>(context_, input_.rows, space);
+    } else {
+      use_filter(space.survey().values.largest);
+    }
   }
 
   void place(const MatrixView& given) override {
@@ -55,11 +67,11 @@ class CpuShard final : public Shard {
   void label() override {
     tallies_.reset();
     const auto ignore = [](const Share&, std::span<const simd::Move>) {};
-    if (labeler_->label(ignore, foreseen_)) return;
-    Survey survey = space_->survey();
-    survey.values = survey_values(context_, input_.rows, input_.first_row);
-    enter_survey(Space(input_.metric, survey).survey());
+    if (labeler_->label(ignore)) return;
+    const double largest = survey_values(context_, input_.rows, input_.first_row).largest;
+    check_large(largest);
     foreseen_ = false;
+    use_filter(largest);
     labeler_->reset(centers_);
     labeler_->label(ignore);
   }
@@ -67,7 +79,7 @@ class CpuShard final : public Shard {
   Pass assign() override {
     const TallyLayout& layout = space_->layout();
     const bool afresh = !tallies_;
-    if (afresh) tallies_.emplace(context_, layout, centers_.rows);
+    if (afresh) tallies_.emplace(context_, *space_, centers_.rows);
     std::vector<std::size_t> moved(context_.workers());
     labeler_->label([&](const Share& block, std::span<const simd::Move> moves) {
       std::vector<simd::Move> arrivals(afresh ? block.count : 0);
@@ -85,14 +97,17 @@ class CpuShard final : public Shard {
   }
 
   std::vector<double> recenter() override {
+    const Matrix by_rank =
+        input_.metric != Metric::manhattan
+            ? Matrix()
+            : medians(context_, input_, *space_, labels(), tallies_->changed, centers_);
     std::vector<double> moves(centers_.rows);
     context_.parallel(centers_.rows, 128 * centers_.columns, [&](const Share& share) {
       std::vector<double> center(centers_.columns);
       for (std::size_t j = share.first; j < share.end(); ++j) {
-        if (std::exchange(tallies_->changed[j], 0) != 0 &&
-            space_->center(tallies_->of(j), center)) {
-          moves[j] = replace_center(j, center);
-        }
+        if (std::exchange(tallies_->changed[j], 0) == 0) continue;
+        if (by_rank.rows > 0) std::ranges::copy(by_rank.row(j), center.begin());
+        if (space_->center(tallies_->of(j), center)) moves[j] = replace_center(j, center);
       }
     });
     labeler_->follow(moves);
@@ -105,18 +120,18 @@ class CpuShard final : public Shard {
 
   ExactTotal error() override {
     std::vector<ExactTotal> totals(context_.workers());
-    for_each_distance(true, [&](std::size_t worker, std::size_t row, double squared) {
-      totals[worker].add(weight(row) * squared);
+    for_each_cost(Costs::whole, [&](std::size_t worker, std::size_t row, double cost) {
+      totals[worker].add(weight(row) * cost);
     });
     for (std::size_t i = 1; i < totals.size(); ++i) totals.front().merge(totals[i]);
     return totals.front();
   }
 
-  std::vector<double> squared_distances() override {
-    std::vector<double> distances = large_vector<double>(input_.rows.rows);
-    for_each_distance(
-        true, [&](std::size_t, std::size_t row, double squared) { distances[row] = squared; });
-    return distances;
+  std::vector<double> costs() override {
+    std::vector<double> all = large_vector<double>(input_.rows.rows);
+    for_each_cost(Costs::whole,
+                  [&](std::size_t, std::size_t row, double cost) { all[row] = cost; });
+    return all;
   }
 
   std::vector<RankedRow> top_rows(const Ranking& ranking) override {
@@ -126,24 +141,27 @@ class CpuShard final : public Shard {
       RankedRow last;
     };
     std::vector<Leaders> leaders(context_.workers());
-    for_each_distance(ranking.needs_distances(),
-                      [&](std::size_t worker, std::size_t row, double squared) {
-                        const std::size_t index = input_.first_row + row;
-                        const RankedRow ranked{ranking.priority(index, weight(row), squared), index,
-                                               weight(row), squared};
-                        Leaders& own = leaders[worker];
-                        if (!(ranked < own.last)) return;
-                        own.rows.push_back(ranked);
-                        if (own.rows.size() < 2 * ranking.count) return;
-                        keep_top(own.rows, ranking.count);
-                        own.last = own.rows.back();
-                      });
+    for_each_cost(ranking.needs_distances() ? Costs::less_gaps : Costs::zero, [&](std::size_t
+                                                                                      worker,
+                                                                                  std::size_t row,
+                                                                                  double cost) {
+      const std::size_t index = input_.first_row + row;
+      const RankedRow ranked{ranking.priority(index, weight(row), cost), index, weight(row), cost};
+      Leaders& own = leaders[worker];
+      if (!(ranked < own.last)) return;
+      own.rows.push_back(ranked);
+      if (own.rows.size() < 2 * ranking.count) return;
+      keep_top(own.rows, ranking.count);
+      own.last = own.rows.back();
+    });
     std::vector<RankedRow> top;
     for (const Leaders& own : leaders) top.insert(top.end(), own.rows.begin(), own.rows.end());
     keep_top(top, ranking.count);
     std::sort(top.begin(), top.end());
     return top;
   }
+
+  const Labels& labels() override { return labeler_->labels(); }
 
   Labels take_labels() override {
     centers_ = {};
@@ -160,7 +178,8 @@ class CpuShard final : public Shard {
   [[nodiscard]] std::optional<Magnitudes> foresee_values() const {
     constexpr std::size_t kLeastCells = 1 << 20;
     const MatrixView& rows = input_.rows;
-    if (input_.revisited || !input_.weights.empty() || rows.rows * rows.columns < kLeastCells)
+    if (input_.revisited || !input_.weights.empty() || rows.sparse() ||
+        input_.metric == Metric::manhattan || rows.rows * rows.columns < kLeastCells)
       return {};
     Magnitudes sizes = simd::magnitudes(spread_sample(context_, rows, 64).view());
     // Near the limits, only the true range says whether the rows are refused.
@@ -169,8 +188,9 @@ class CpuShard final : public Shard {
     return sizes;
   }
 
-  void enter_survey(const Survey& survey) {
-    labeler_.emplace(context_, input_.rows, survey.values.largest, input_.revisited);
+  void use_filter(double largest) {
+    labeler_ = std::make_unique<FilterLabeler>(context_, input_.rows, largest, foreseen_,
+                                               input_.revisited);
   }
 
   [[nodiscard]] double weight(std::size_t row) const {
@@ -179,24 +199,28 @@ class CpuShard final : public Shard {
 
   /// Returns the squared length of the move.
   double replace_center(std::size_t j, std::span<const double> center) {
-    const double move = squared_move(centers_.row(j), center);
+    const double move = space_->squared_move(centers_.row(j), center);
     std::copy(center.begin(), center.end(), centers_.row(j).begin());
     return move;
   }
 
-  /// Calls `take(worker, row, squared)` for each row. The distance is 0 unless `measured`.
+  enum class Costs { zero, whole, less_gaps };
+
+  /// Calls `take(worker, row, cost)` for each row.
   template <class Take>
-  void for_each_distance(bool measured, const Take& take) {
+  void for_each_cost(Costs kind, const Take& take) {
     const MatrixView& rows = input_.rows;
-    context_.parallel(rows.rows, 128 + (measured ? 16 * rows.columns : 0), [&](const Share& share) {
-      std::array<double, 256> distances{};
-      for (std::size_t first = share.first; first < share.end(); first += distances.size()) {
-        const std::size_t count = std::min(distances.size(), share.end() - first);
-        if (measured) {
-          simd::own_distances(rows.slice(first, count), centers_.values.data(),
-                              &labeler_->labels()[first], distances.data());
+    const std::size_t work = 128 + (kind == Costs::zero ? 0 : 16 * cells_per_row(rows));
+    context_.parallel(rows.rows, work, [&](const Share& share) {
+      std::array<double, 256> costs{};
+      for (std::size_t first = share.first; first < share.end(); first += costs.size()) {
+        const std::size_t count = std::min(costs.size(), share.end() - first);
+        if (kind != Costs::zero) labeler_->measure(first, count, costs.data());
+        if (kind == Costs::less_gaps && space_->survey().gaps) {
+          const std::vector<double> least = space_->least_costs(rows.slice(first, count));
+          for (std::size_t i = 0; i < count; ++i) costs[i] = std::max(costs[i] - least[i], 0.0);
         }
-        for (std::size_t i = 0; i < count; ++i) take(share.worker, first + i, distances[i]);
+        for (std::size_t i = 0; i < count; ++i) take(share.worker, first + i, costs[i]);
       }
     });
   }
@@ -208,14 +232,14 @@ class CpuShard final : public Shard {
   /// Whether the range of the values is only foreseen.
   bool foreseen_ = false;
   Matrix centers_;
-  std::optional<Labeler> labeler_;
+  std::unique_ptr<Labeler> labeler_;
   /// Absent while the labels are not the tallied ones.
   std::optional<Tallies> tallies_;
 };
 
 }  // namespace
 
-std::unique_ptr<Shard> make_cpu_shard(Context& context, const ShardInput& input) {
+std::unique_ptr<HostShard> make_cpu_shard(Context& context, const ShardInput& input) {
   return std::make_unique<CpuShard>(context, input);
 }
 

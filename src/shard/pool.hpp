@@ -2,12 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
-#include "base/buffer.hpp"
 #include "base/context.hpp"
-#include "shard/packed_rows.hpp"
+#include "shard/scanner.hpp"
 
 namespace kentron {
 
@@ -16,24 +16,26 @@ class Pool {
  public:
   struct Neighbor {
     std::uint32_t row;
-    double squared;
+    double cost;
   };
+  using Neighbors = std::vector<std::vector<Neighbor>>;
 
-  Pool(Context& context, OwnedRows rows);
+  virtual ~Pool() = default;
 
-  [[nodiscard]] const MatrixView& rows() const { return rows_.view(); }
-
-  /// For each candidate, the rows whose reference distance to it is less than their entry in
-  /// `squared`, in order.
-  std::vector<std::vector<Neighbor>> nearer(std::span<const std::int32_t> candidates,
-                                            std::span<const double> squared);
-
- private:
-  Context& context_;
-  OwnedRows rows_;
-  Filter filter_;
-  PackedRows packed_;
-  std::vector<std::uint32_t> list_;
+  /// For each candidate, the rows that would cost less at it than their entry in `costs`, in
+  /// order. Gaps are discounted.
+  virtual Neighbors nearer(std::span<const std::int32_t> candidates,
+                           std::span<const double> costs) = 0;
 };
+
+std::unique_ptr<Pool> make_filter_pool(Context& context, const MatrixView& rows);
+std::unique_ptr<Pool> make_scan_pool(Context& context, const MatrixView& rows, const Space& space);
+
+/// The rows are used in place.
+inline std::unique_ptr<Pool> make_pool(Context& context, const MatrixView& rows,
+                                       const Space& space) {
+  return Scanner::serves(space) ? make_scan_pool(context, rows, space)
+                                : make_filter_pool(context, rows);
+}
 
 }  // namespace kentron

@@ -17,7 +17,7 @@ struct Ranking {
   enum class By {
     weight,             ///< at random, by weight; needs no labels
     weight_off_center,  ///< the same, among the rows that no center stands on
-    cost,               ///< at random, by weight times squared distance
+    cost,               ///< at random, by weight times cost
     distance,           ///< the farthest rows that have weight
   };
 
@@ -29,10 +29,10 @@ struct Ranking {
 
   /// A row of priority zero is never returned.
   [[nodiscard]] KENTRON_PORTABLE double priority(std::size_t index, double weight,
-                                                 double squared) const {
-    if (by == By::distance) return weight > 0 ? squared : 0;
-    if (by == By::weight_off_center && squared == 0) return 0;
-    return (by == By::cost ? weight * squared : weight) / random_fraction(key, index);
+                                                 double cost) const {
+    if (by == By::distance) return weight > 0 ? cost : 0;
+    if (by == By::weight_off_center && cost == 0) return 0;
+    return (by == By::cost ? weight * cost : weight) / random_fraction(key, index);
   }
 };
 
@@ -40,8 +40,8 @@ struct RankedRow {
   double priority = 0;
   std::size_t index = 0;
   double weight = 0;
-  /// To the row's center, if the ranking needs it.
-  double squared = 0;
+  /// At the row's center, if the ranking needs it.
+  double cost = 0;
 
   bool operator<(const RankedRow& other) const {
     return priority != other.priority ? priority > other.priority : index < other.index;

@@ -17,6 +17,7 @@ struct ShardInput {
   MatrixView rows;
   std::span<const double> weights{};
   Metric metric = Metric::euclidean;
+  std::span<const Feature> features{};
   /// The global index of the first row.
   std::size_t first_row = 0;
   /// The most centers that will be placed.
@@ -64,16 +65,16 @@ class Shard {
   virtual void label() = 0;
   /// `label`, and brings the tallies up to date.
   virtual Pass assign() = 0;
-  /// After `assign`, moves each center to that of its tally. Returns the squared length of each
-  /// move.
+  /// After `assign`, moves each center to that of its tally. Returns each one's
+  /// `Space::squared_move`.
   virtual std::vector<double> recenter() = 0;
   /// One tally after another, for a shard that merges others.
   virtual std::vector<double> tallies() = 0;
 
   // These describe the last labels, and are called before the centers move again.
   virtual ExactTotal error() = 0;
-  virtual std::vector<double> squared_distances() = 0;
-  /// In order of priority.
+  virtual std::vector<double> costs() = 0;
+  /// In order of priority. The costs are less what gaps cost at any center.
   virtual std::vector<RankedRow> top_rows(const Ranking& ranking) = 0;
   /// Hands the labels over. The next pass starts afresh.
   virtual Labels take_labels() = 0;

@@ -10,8 +10,8 @@ constexpr std::size_t kMostPrivateBytes = 1 << 20;
 
 }  // namespace
 
-Tallies::Tallies(Context& context, const TallyLayout& layout, std::size_t k)
-    : changed(k, 1), context_(context), layout_(layout), sums_(size()) {
+Tallies::Tallies(Context& context, const Space& space, std::size_t k)
+    : changed(k, 1), context_(context), space_(space), sums_(size()) {
   context.parallel(size(), 8,
                    [&](const Share& share) { std::fill_n(&sums_[share.first], share.count, 0.0); });
   if (size() * sizeof(double) <= kMostPrivateBytes || k < 2 * context.workers()) {
@@ -30,7 +30,7 @@ void Tallies::move(std::size_t worker, const MatrixView& rows, const double* wei
         const std::int32_t cluster = std::max(half.from, half.to);
         if (cluster < 0) continue;
         const tbb::spin_mutex::scoped_lock lock(locks_[cluster]);
-        simd::move_rows(layout_, rows, weights, {&half, 1}, sums_.data());
+        space_.move_rows(rows, weights, {&half, 1}, sums_.data());
         changed[cluster] = 1;
       }
     }
@@ -42,7 +42,7 @@ void Tallies::move(std::size_t worker, const MatrixView& rows, const double* wei
     own = {Buffer<double>(size()), std::vector<std::uint8_t>(changed.size())};
     std::fill_n(own.sums.data(), size(), 0.0);
   }
-  simd::move_rows(layout_, rows, weights, moves, worker > 0 ? own.sums.data() : sums_.data());
+  space_.move_rows(rows, weights, moves, worker > 0 ? own.sums.data() : sums_.data());
   std::uint8_t* flags = worker > 0 ? own.changed.data() : changed.data();
   for (const simd::Move& move : moves)
     flags[move.to] = flags[move.from < 0 ? move.to : move.from] = 1;

@@ -9,7 +9,7 @@
 
 #include "base/buffer.hpp"
 #include "base/context.hpp"
-#include "simd/exact.hpp"
+#include "space/space.hpp"
 
 namespace kentron {
 
@@ -19,7 +19,7 @@ namespace kentron {
 class Tallies {
  public:
   /// Tallies of no rows.
-  Tallies(Context& context, const TallyLayout& layout, std::size_t k);
+  Tallies(Context& context, const Space& space, std::size_t k);
 
   void move(std::size_t worker, const MatrixView& rows, const double* weights,
             std::span<const simd::Move> moves);
@@ -42,7 +42,8 @@ class Tallies {
   [[nodiscard]] std::size_t size() const { return changed.size() * layout_.width(); }
 
   Context& context_;
-  TallyLayout layout_;
+  const Space& space_;
+  TallyLayout layout_ = space_.layout();
   Buffer<double> sums_;
   std::vector<Private> privates_;
   std::vector<tbb::spin_mutex> locks_;

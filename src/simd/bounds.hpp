@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "base/slack.hpp"
 
@@ -20,6 +22,15 @@ struct Drifts {
   float longest = 0;
   float next_longest = 0;
 };
+
+inline Drifts summarize(std::span<const float> drifts) {
+  Drifts summary{drifts.data()};
+  for (const float drift : drifts) {
+    summary.next_longest = std::max(summary.next_longest, std::min(summary.longest, drift));
+    summary.longest = std::max(summary.longest, drift);
+  }
+  return summary;
+}
 
 /// Hamerly's test. It lists the rows whose label may have changed, and returns how many. Their
 /// `lower` stays as it was; all other bounds follow the centers.

@@ -39,6 +39,27 @@ void own_distances(const MatrixView& rows, const double* centers, const std::int
 void move_rows(const TallyLayout& layout, const MatrixView& rows, const double* weights,
                std::span<const Move> moves, double* tallies);
 
+/// The same for any kind of row. `cells(row, add)` calls `add(column, value)` for each of its
+/// cells.
+template <class Cells>
+void move_cells(const TallyLayout& layout, const double* weights, std::span<const Move> moves,
+                double* tallies, const Cells& cells) {
+  const auto enter = [&](std::size_t row, std::int32_t cluster, double sign) {
+    if (cluster < 0) return;
+    double* tally = tallies + cluster * layout.width();
+    const auto add = [tally](std::size_t place, double amount) { tally[place] += amount; };
+    cells(row, [&](std::size_t column, double value) {
+      weights == nullptr ? layout.add_cell(column, value, sign, add)
+                         : layout.add_weighted_cell(column, value, weights[row], sign, add);
+    });
+    layout.add_row(weights == nullptr ? 1 : weights[row], sign, add);
+  };
+  for (const Move& move : moves) {
+    enter(move.row, move.from, -1);
+    enter(move.row, move.to, 1);
+  }
+}
+
 /// The mean of one cluster of positive weight, rounded to `type`.
 void mean(const TallyLayout& layout, const double* tally, ElementType type, double* center);
 

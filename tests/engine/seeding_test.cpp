@@ -1,5 +1,3 @@
-#include "fit/seeding.hpp"
-
 #include <gtest/gtest.h>
 
 #include <array>
@@ -13,12 +11,9 @@ namespace kentron::testing {
 namespace {
 
 Matrix seeds(const MatrixView& rows, const FitOptions& options) {
-  const RunOptions run;
-  Context context(run);
-  const auto shard = make_cpu_shard(context, {rows, options.weights});
-  const Space space(options.metric, shard->survey());
-  shard->enter(space);
-  return seed(context, *shard, options, 1);
+  Matrix centers(0, rows.columns);
+  for (const std::size_t row : starting_rows(rows, options)) append_row(centers, rows, row);
+  return centers;
 }
 
 TEST(Seeding, GivesTheSameBitsEachWay) {

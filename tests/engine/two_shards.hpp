@@ -14,9 +14,10 @@ namespace kentron::testing {
 /// Two shards as one, merged as a cluster of machines would merge them: by centers and tallies.
 class TwoShards final : public Shard {
  public:
-  using Maker = std::unique_ptr<Shard> (*)(Context&, const ShardInput&);
+  using Maker = std::function<std::unique_ptr<Shard>(Context&, const ShardInput&)>;
 
-  TwoShards(Context& context, const ShardInput& all, std::size_t cut, Maker left, Maker right)
+  TwoShards(Context& context, const ShardInput& all, std::size_t cut, const Maker& left,
+            const Maker& right)
       : cut_(cut),
         left_(left(context, part(all, 0, cut))),
         right_(right(context, part(all, cut, all.rows.rows - cut))) {}
@@ -59,7 +60,7 @@ class TwoShards final : public Shard {
     std::vector<double> center(moved.columns);
     for (std::size_t j = 0; j < moved.rows; ++j) {
       if (!space_->center(&sums[j * space_->layout().width()], center)) continue;
-      moves[j] = squared_move(moved.row(j), center);
+      moves[j] = space_->squared_move(moved.row(j), center);
       std::ranges::copy(center, moved.row(j).begin());
     }
     place(moved.view());
@@ -78,9 +79,7 @@ class TwoShards final : public Shard {
     return total;
   }
 
-  std::vector<double> squared_distances() override {
-    return joined(left_->squared_distances(), right_->squared_distances());
-  }
+  std::vector<double> costs() override { return joined(left_->costs(), right_->costs()); }
 
   std::vector<RankedRow> top_rows(const Ranking& ranking) override {
     auto top = joined(left_->top_rows(ranking), right_->top_rows(ranking));
@@ -122,11 +121,14 @@ class TwoShards final : public Shard {
 
 /// `fit`, with the rows before `cut` in one shard and the others in another.
 inline Fit fit_in_two(const MatrixView& rows, const FitOptions& options, std::size_t cut,
-                      TwoShards::Maker left, TwoShards::Maker right) {
+                      const TwoShards::Maker& left, const TwoShards::Maker& right) {
   const RunOptions run;
   Context context(run);
-  TwoShards shard(context, {rows, options.weights, options.metric}, cut, left, right);
-  return best_run(context, shard, options);
+  TwoShards shard(context, {rows, options.weights, options.metric, options.features}, cut, left,
+                  right);
+  const auto space = make_space(options.metric, options.features, shard.survey());
+  shard.enter(*space);
+  return best_run(context, shard, *space, options);
 }
 
 }  // namespace kentron::testing

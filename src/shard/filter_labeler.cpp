@@ -1,4 +1,4 @@
-#include "shard/labeler.hpp"
+#include "shard/filter_labeler.hpp"
 
 #include <algorithm>
 
@@ -30,31 +30,24 @@ std::int32_t greatest_step(const simd::Packed& centers, std::size_t k) {
   return static_cast<std::int32_t>(greatest);
 }
 
-simd::Drifts summarize(std::span<const float> drifts) {
-  simd::Drifts summary{drifts.data()};
-  for (const float drift : drifts) {
-    summary.next_longest = std::max(summary.next_longest, std::min(summary.longest, drift));
-    summary.longest = std::max(summary.longest, drift);
-  }
-  return summary;
-}
-
 }  // namespace
 
-Labeler::Labeler(Context& context, const MatrixView& rows, double largest, bool revisited)
+FilterLabeler::FilterLabeler(Context& context, const MatrixView& rows, double largest,
+                             bool foreseen, bool revisited)
     : context_(context),
       rows_(rows),
       largest_(largest),
+      foreseen_(foreseen),
       revisited_(revisited),
       upper_(stored_rows()),
       lower_(stored_rows()),
       searches_(context.workers()) {}
 
-std::size_t Labeler::stored_rows() const {
+std::size_t FilterLabeler::stored_rows() const {
   return revisited_ ? rows_.rows : std::min(rows_.rows, context_.workers() * kMostBlockRows);
 }
 
-void Labeler::reset(const Matrix& centers) {
+void FilterLabeler::reset(const Matrix& centers) {
   centers_ = &centers;
   if (labels_.size() != rows_.rows) labels_ = large_vector<std::int32_t>(rows_.rows);
   const double largest = std::max(largest_, simd::magnitudes(centers.view()).largest);
@@ -70,7 +63,7 @@ void Labeler::reset(const Matrix& centers) {
   passes_ = 0;
 }
 
-void Labeler::use_filter(double largest, bool narrow) {
+void FilterLabeler::use_filter(double largest, bool narrow) {
   filter_ = Filter(context_, rows_, largest, narrow);
   packed_ = {};
   sketches_ = {};
@@ -80,14 +73,14 @@ void Labeler::use_filter(double largest, bool narrow) {
   projection_.reset();
 }
 
-void Labeler::follow(std::span<const double> squared_moves) {
+void FilterLabeler::follow(std::span<const double> squared_moves) {
   for (std::size_t j = 0; j < squared_moves.size(); ++j) {
     if (squared_moves[j] == 0) continue;
     drifts_[j] = grown(drifts_[j], filter_.slack.above(squared_moves[j], filter_.frame.scale));
   }
 }
 
-void Labeler::choose_projection() {
+void FilterLabeler::choose_projection() {
   // Starting centers are rows, which sketches shorten far more than they do means. So the choice
   // made for them is reviewed, for the long run.
   const double passes = passes_ == 0 ? 1 : 8;
@@ -101,7 +94,7 @@ void Labeler::choose_projection() {
   if (projection_) center_sketches_ = PackedRows(projection_->packing(), centers_->rows);
 }
 
-void Labeler::prepare_centers() {
+void FilterLabeler::prepare_centers() {
   const std::size_t k = centers_->rows;
   const auto for_moved_runs = [&](bool all, std::size_t unit, std::size_t cost, const auto& work) {
     context_.parallel(divide_up(k, unit), unit * cost, [&](const Share& share) {
@@ -132,7 +125,7 @@ void Labeler::prepare_centers() {
 }
 
 /// Large, so that the rows left by bounds and those left in doubt still fill their panels.
-std::size_t Labeler::block_rows() const {
+std::size_t FilterLabeler::block_rows() const {
   const std::size_t k = centers_->rows;
   const std::size_t cost = (k + 16) * (rows_.columns + 16);
   std::size_t rows = rows_.columns > 256 ? kMostBlockRows / 2 : kMostBlockRows;
@@ -147,7 +140,7 @@ std::size_t Labeler::block_rows() const {
   return round_up(rows, simd::kPanelRows);
 }
 
-Block Labeler::prepare_block(const Share& share) {
+Block FilterLabeler::prepare_block(const Share& share) {
   const std::size_t at = stored_rows() == rows_.rows ? share.first : share.worker * kMostBlockRows;
   Block block{rows_.slice(share.first, share.count),
               packed_.view().from(at),
@@ -162,7 +155,7 @@ Block Labeler::prepare_block(const Share& share) {
   return block;
 }
 
-std::vector<std::int32_t> Labeler::moved_centers() const {
+std::vector<std::int32_t> FilterLabeler::moved_centers() const {
   const std::size_t k = drifts_.size();
   const auto still = static_cast<std::size_t>(std::ranges::count(drifts_, 0.0F));
   // Sparing few centers is not worth the fresh lower bound that all of them give.
@@ -176,7 +169,7 @@ std::vector<std::int32_t> Labeler::moved_centers() const {
   return moved;
 }
 
-simd::Packed Labeler::centers_for_pass() const {
+simd::Packed FilterLabeler::centers_for_pass() const {
   simd::Packed centers = packed_centers_.view();
   if (projection_ || !centers.narrow || centers.words <= simd::Packing::kSpanWords) return centers;
   std::size_t huddled = 0;
@@ -187,7 +180,7 @@ simd::Packed Labeler::centers_for_pass() const {
   return centers;
 }
 
-bool Labeler::label(const OnBlock& on_block, bool wary) {
+bool FilterLabeler::label(const OnBlock& on_block) {
   prepare_centers();
   const bool bounded = revisited_ && passes_ > 0;
   const std::vector<std::int32_t> moved = moved_centers();
@@ -199,11 +192,11 @@ bool Labeler::label(const OnBlock& on_block, bool wary) {
                         center_sketches_.view(),
                         all_centers_,
                         moved,
-                        summarize(drifts_),
+                        simd::summarize(drifts_),
                         bounded};
   std::atomic<bool> in_range = true;
   context_.for_each_share(rows_.rows, block_rows(), [&](const Share& share) {
-    if (wary && simd::magnitudes(rows_.slice(share.first, share.count)).largest > largest_)
+    if (foreseen_ && simd::magnitudes(rows_.slice(share.first, share.count)).largest > largest_)
       in_range = false;
     if (!in_range) return;
     auto& search = searches_[share.worker];
@@ -218,7 +211,7 @@ bool Labeler::label(const OnBlock& on_block, bool wary) {
 }
 
 /// Goes over to float rows when narrow ones leave so much in doubt that floats cost less.
-void Labeler::review_precision() {
+void FilterLabeler::review_precision() {
   BlockSearch::Effort total;
   for (const auto& search : searches_) {
     if (!search) continue;

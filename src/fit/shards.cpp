@@ -1,0 +1,85 @@
+#include "fit/shards.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "kentron/errors.hpp"
+#include "shard/cpu_shard.hpp"
+#include "simd/targets.hpp"
+
+#ifdef KENTRON_CUDA
+#include "cuda/cuda_shard.hpp"
+#endif
+
+namespace kentron {
+namespace {
+
+/// The filters' error bounds are proven up to here.
+constexpr std::size_t kMostColumns = 1 << 20;
+/// Sparse rows have no filter, and their indices are int32.
+constexpr std::size_t kMostSparseColumns = 1 << 30;
+
+void check_shape(const ShardInput& input) {
+  const MatrixView& rows = input.rows;
+  if (rows.rows == 0) throw DataError("the data has no rows");
+  if (rows.columns == 0) throw DataError("the data has no columns");
+  const std::size_t most = rows.sparse() ? kMostSparseColumns : kMostColumns;
+  if (rows.columns > most) {
+    throw DataError(fmt::format("the data has {} columns; the limit is {}", rows.columns, most));
+  }
+  if (!input.weights.empty() && input.weights.size() != rows.rows) {
+    throw DataError(
+        fmt::format("there are {} weights for {} rows", input.weights.size(), rows.rows));
+  }
+  if (!input.features.empty() && input.features.size() != rows.columns) {
+    throw DataError(
+        fmt::format("there are {} features for {} columns", input.features.size(), rows.columns));
+  }
+}
+
+void check_kind(const ShardInput& input, Device device) {
+  const bool mixed = !input.features.empty();
+  const bool manhattan = input.metric == Metric::manhattan;
+  validate(input.features);
+  if (mixed && input.metric == Metric::cosine) {
+    throw OptionError("the cosine metric takes only numbers, with no categories or gaps");
+  }
+  if (input.rows.sparse() && (mixed || manhattan)) {
+    throw OptionError("sparse data takes only plain numbers, under the euclidean or cosine metric");
+  }
+  if (device == Device::cuda && (mixed || manhattan || input.rows.sparse())) {
+    throw OptionError(fmt::format("the device 'cuda' does not take {}; choose 'cpu'",
+                                  manhattan ? "the manhattan metric"
+                                  : mixed   ? "categories or gaps"
+                                            : "sparse data"));
+  }
+  if (device == Device::cpu && input.rows.location != MatrixView::host) {
+    throw OptionError(
+        "the data is in GPU memory; choose the device 'cuda', or copy it to the host");
+  }
+}
+
+std::unique_ptr<Shard> make_shard(Context& context, const ShardInput& input, Device device) {
+  if (device == Device::cpu) return make_cpu_shard(context, input);
+#ifdef KENTRON_CUDA
+  return make_cuda_shard(context, input);
+#else
+  throw DeviceError("this kentron was built without CUDA; build it with -DKENTRON_CUDA=ON");
+#endif
+}
+
+}  // namespace
+
+ReadyShard open_shard(Context& context, const ShardInput& input, Device device) {
+  validate(context.options());
+  check_shape(input);
+  check_kind(input, device);
+  simd::apply_target_setting();
+  std::unique_ptr<Shard> shard = make_shard(context, input, device);
+  std::unique_ptr<Space> space = make_space(input.metric, input.features, shard->survey());
+  shard->enter(*space);
+  return {std::move(space), std::move(shard)};
+}
+
+}  // namespace kentron
