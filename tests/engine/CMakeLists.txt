@@ -1,9 +1,16 @@
-add_library(engine_support STATIC cases.cpp reference.cpp)
+add_library(engine_support STATIC cases.cpp mixed_cases.cpp mixed_reference.cpp reference.cpp)
 target_include_directories(engine_support PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(engine_support PUBLIC kentron hwy::hwy TBB::tbb fmt::fmt GTest::gtest_main)
 
 add_executable(engine_tests
-  bad_input_test.cpp exactness_test.cpp filter_test.cpp seeding_test.cpp sums_test.cpp)
+  bad_input_test.cpp
+  exactness_test.cpp
+  filter_test.cpp
+  mixed_test.cpp
+  seeding_test.cpp
+  sparse_test.cpp
+  sums_test.cpp
+)
 target_link_libraries(engine_tests PRIVATE engine_support)
 add_test(NAME engine COMMAND engine_tests)
 

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/random.hpp"
+#include "reference.hpp"
 
 namespace kentron::testing {
 namespace {
@@ -135,7 +136,8 @@ std::vector<Case> large_cases() {
     return differ("iterations: ") << actual.iterations << ", not " << expected.iterations;
   }
   if (actual.labels != expected.labels) return differ("the labels differ");
-  if (actual.model.centers != expected.model.centers) return differ("the centers differ");
+  if (!reference::same(actual.model.centers.values, expected.model.centers.values))
+    return differ("the centers differ");
   if (actual.sizes != expected.sizes) return differ("the sizes differ");
   if (actual.error != expected.error) {
     return differ("error: ") << actual.error << ", not " << expected.error;

@@ -30,6 +30,8 @@ inline void expect_each_way(const MatrixView& rows, const FitOptions& options,
     EXPECT_TRUE(same_bits(fit(rows, options, {.threads = threads}), expected))
         << threads << " threads";
   }
+  // Medians do not merge by tallies.
+  if (options.metric == Metric::manhattan) return;
   for (const std::size_t cut : {std::size_t{0}, rows.rows * 2 / 5}) {
     EXPECT_TRUE(same_bits(fit_in_two(rows, options, cut, make_cpu_shard, make_cpu_shard), expected))
         << "cut at " << cut;

@@ -8,6 +8,8 @@
 #include <limits>
 #include <numeric>
 
+#include "mixed_reference.hpp"
+
 namespace kentron::reference {
 
 void Sum::add(double term) {
@@ -81,6 +83,11 @@ double squared_distance(std::span<const double> a, std::span<const double> b) {
   return lanes[0];
 }
 
+bool same(std::span<const double> a, std::span<const double> b) {
+  return std::ranges::equal(
+      a, b, [](double x, double y) { return x == y || (std::isnan(x) && std::isnan(y)); });
+}
+
 Labels nearest(const Matrix& rows, const Matrix& centers) {
   Labels labels(rows.rows);
   for (std::size_t i = 0; i < rows.rows; ++i) {
@@ -104,11 +111,15 @@ class Run {
         cosine_(options.metric == Metric::cosine),
         weights_(options.weights.begin(), options.weights.end()) {
     weights_.resize(rows.rows, 1);
+    if (!options.features.empty() || options.metric == Metric::manhattan) {
+      mixed_ = Mixed{options.features, options.metric == Metric::manhattan};
+      mixed_->features.resize(rows.columns);
+    }
     for (std::size_t i = 0; i < rows_.rows; ++i) admit(rows_.row(i));
   }
 
   Fit fit(const FitOptions& options) {
-    const double least_shift = options.tol * variance();
+    const double least_shift = options.tol > 0 ? options.tol * variance() : 0;
     centers_ = to_matrix(*options.start);
     for (std::size_t j = 0; j < centers_.rows; ++j) admit(centers_.row(j));
     Fit result;
@@ -118,7 +129,7 @@ class Run {
       result.converged = recenter() <= least_shift;
       assign();
     }
-    result.model = {centers_, options.metric};
+    result.model = {centers_, options.metric, options.features};
     result.labels = labels_;
     result.sizes.resize(centers_.rows);
     for (const std::int32_t label : labels_) ++result.sizes[label];
@@ -141,8 +152,17 @@ class Run {
     round(row);
   }
 
-  [[nodiscard]] double distance(std::size_t i) const {
-    return squared_distance(rows_.row(i), centers_.row(labels_[i]));
+  [[nodiscard]] double cost(std::size_t i, std::span<const double> center) const {
+    return mixed_ ? mixed_->cost(rows_.row(i), center) : squared_distance(rows_.row(i), center);
+  }
+
+  [[nodiscard]] double distance(std::size_t i) const { return cost(i, centers_.row(labels_[i])); }
+
+  [[nodiscard]] std::vector<double> standing_on(std::size_t i) const {
+    if (!mixed_) return {rows_.row(i).begin(), rows_.row(i).end()};
+    std::vector<double> center = mixed_->standing_on(rows_.row(i));
+    round(center);
+    return center;
   }
 
   [[nodiscard]] double error() const {
@@ -169,7 +189,8 @@ class Run {
       for (const std::size_t i : members[j]) weight.add(weights_[i]);
       if (weight.zero()) continue;
       std::vector<double> mean(rows_.columns);
-      for (std::size_t c = 0; c < mean.size(); ++c) {
+      if (mixed_) mean = mixed_->center(rows_, members[j], weights_);
+      for (std::size_t c = 0; c < mean.size() && !mixed_; ++c) {
         Sum sum;
         for (const std::size_t i : members[j]) sum.add_product(rows_.row(i)[c], weights_[i]);
         mean[c] = sum.over(weight);
@@ -177,15 +198,27 @@ class Run {
       round(mean);
       if (cosine_ && std::ranges::count(mean, 0.0) == std::ssize(mean)) continue;
       admit(mean);
-      shift += squared_distance(centers_.row(j), mean);
+      // Mixed rows are only fitted to the end.
+      shift += !mixed_                       ? squared_distance(centers_.row(j), mean)
+               : same(centers_.row(j), mean) ? 0
+                                             : 1;
       std::ranges::copy(mean, centers_.row(j).begin());
     }
     return shift;
   }
 
   void assign() {
-    do labels_ = nearest(rows_, centers_);
-    while (refill());
+    do {
+      labels_.assign(rows_.rows, 0);
+      for (std::size_t i = 0; i < rows_.rows; ++i) {
+        double least = distance(i);
+        for (std::int32_t j = 1; std::cmp_less(j, centers_.rows); ++j) {
+          const double found = cost(i, centers_.row(j));
+          if (found < least) labels_[i] = j;
+          least = std::min(least, found);
+        }
+      }
+    } while (refill());
   }
 
   /// The e empty clusters take the distinct rows among the 2e + 64 farthest.
@@ -196,14 +229,16 @@ class Run {
     if (empty == 0) return false;
     std::vector<std::pair<double, std::size_t>> far;
     for (std::size_t i = 0; i < rows_.rows; ++i) {
-      if (weights_[i] > 0 && distance(i) > 0) far.emplace_back(-distance(i), i);
+      const double excess = distance(i) - cost(i, standing_on(i));
+      if (weights_[i] > 0 && excess > 0) far.emplace_back(-excess, i);
     }
     std::ranges::sort(far);
     far.resize(std::min(far.size(), 2 * empty + 64));
     std::vector<std::vector<double>> used;
     for (const auto& [unused, i] : far) {
-      const std::vector<double> row(rows_.row(i).begin(), rows_.row(i).end());
-      if (used.size() == empty || std::ranges::count(used, row) > 0) continue;
+      const std::vector<double> row = standing_on(i);
+      const auto is_row = [&](const auto& other) { return same(other, row); };
+      if (used.size() == empty || std::ranges::any_of(used, is_row)) continue;
       used.push_back(row);
       const auto j = std::ranges::find(weight, 0.0) - weight.begin();
       weight[j] = 1;
@@ -215,6 +250,7 @@ class Run {
   Matrix rows_;
   bool single_;
   bool cosine_;
+  std::optional<Mixed> mixed_;
   std::vector<double> weights_;
   Matrix centers_;
   Labels labels_;

@@ -28,6 +28,9 @@ Matrix to_matrix(const MatrixView& rows);
 
 double squared_distance(std::span<const double> a, std::span<const double> b);
 
+/// Equal, or with gaps in the same places.
+bool same(std::span<const double> a, std::span<const double> b);
+
 Labels nearest(const Matrix& rows, const Matrix& centers);
 
 /// One run from `options.start`.

@@ -22,7 +22,7 @@ TEST(Seeding, GivesTheSameBitsEachWay) {
   cases.push_back({.kind = Kind::outliers, .rows = 6000, .columns = 21, .k = 40, .max_iter = 3});
   for (const Case& spec : cases) {
     const Input input(spec);
-    for (const Init init : {Init::kmeans_plus_plus, Init::random}) {
+    for (const Init init : {Init::kmeans_plus_plus, Init::random, Init::farthest}) {
       SCOPED_TRACE(spec);
       FitOptions options = input.options();
       options.start.reset();
@@ -39,7 +39,7 @@ TEST(Seeding, FindsEveryDistinctRowAmongManyEqualOnes) {
   std::vector<double> weights(rows.size(), 1);
   rows[5] = 1e6;
   weights[5] = 0;
-  for (const Init init : {Init::kmeans_plus_plus, Init::random}) {
+  for (const Init init : {Init::kmeans_plus_plus, Init::random, Init::farthest}) {
     const Matrix start =
         seeds({rows.data(), rows.size(), 1}, {.k = 10, .init = init, .weights = weights});
     EXPECT_EQ(std::set(start.values.begin(), start.values.end()),
@@ -69,6 +69,21 @@ TEST(Seeding, ReachesSmallFarGroupsThatAPoolOfRandomRowsWouldMiss) {
   for (std::size_t i = 1; i <= 5; ++i) rows[i * 777] = std::pow(1e3, static_cast<double>(i));
   const Matrix start = seeds({rows.data(), rows.size(), 1}, {.k = 7});
   EXPECT_EQ(std::ranges::count_if(start.values, [](double value) { return value > 1; }), 5);
+}
+
+TEST(Seeding, FarthestFirstTakesTheFarthestRowEachTime) {
+  for (const Kind kind : {Kind::groups, Kind::lattice}) {
+    const Matrix rows = reference::to_matrix(Input({kind, 9000, 5, 1}).rows());
+    const auto taken = starting_rows(rows.view(), {.k = 60, .init = Init::farthest});
+    std::vector<double> least(rows.rows, HUGE_VAL);
+    for (std::size_t j = 1; j < taken.size(); ++j) {
+      for (std::size_t i = 0; i < rows.rows; ++i) {
+        least[i] =
+            std::min(least[i], reference::squared_distance(rows.row(i), rows.row(taken[j - 1])));
+      }
+      ASSERT_EQ(taken[j], std::ranges::max_element(least) - least.begin()) << j;
+    }
+  }
 }
 
 TEST(Seeding, RestartsKeepTheLeastError) {

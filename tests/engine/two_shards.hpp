@@ -1,13 +1,13 @@
 #pragma once
 
 #include <algorithm>
-#include <cstring>
 #include <functional>
 #include <memory>
 #include <utility>
 
 #include "fit/best_run.hpp"
 #include "shard/shard.hpp"
+#include "sparse_rows.hpp"
 
 namespace kentron::testing {
 
@@ -91,12 +91,16 @@ class TwoShards final : public Shard {
   Labels take_labels() override { return joined(left_->take_labels(), right_->take_labels()); }
 
   OwnedRows fetch(std::span<const RankedRow> rows) override {
-    OwnedRows all(space_->survey().type, rows.size(), space_->survey().columns);
+    Matrix dense(0, space_->survey().columns);
     for (std::size_t i = 0; i < rows.size(); ++i) {
-      const OwnedRows one = (rows[i].index < cut_ ? left_ : right_)->fetch(rows.subspan(i, 1));
-      std::memcpy(all.row(i), one.row(0), all.view().row_bytes());
+      append_row(dense, (rows[i].index < cut_ ? left_ : right_)->fetch(rows.subspan(i, 1)).view(),
+                 0);
     }
-    return all;
+    OwnedRows all(space_->survey().type, dense.rows, dense.columns);
+    with_values(all.view(), [&]<class T>(const T*) {
+      std::ranges::copy(dense.values, static_cast<T*>(all.row(0)));
+    });
+    return space_->survey().sparse ? to_sparse(all.view()) : std::move(all);
   }
 
  private:
