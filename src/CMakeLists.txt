@@ -4,6 +4,7 @@ add_library(kentron STATIC
   base/exact_total.cpp
   base/median.cpp
   simd/bounds.cpp
+  simd/distances.cpp
   simd/exact.cpp
   simd/orthonormal.cpp
   simd/packed.cpp
@@ -33,10 +34,12 @@ add_library(kentron STATIC
   fit/distinct_rows.cpp
   fit/farthest.cpp
   fit/lloyd.cpp
+  fit/mini_batch.cpp
   fit/options.cpp
   fit/plus_plus.cpp
   fit/seeding.cpp
   fit/shards.cpp
+  fit/transform.cpp
 )
 add_library(kentron::kentron ALIAS kentron)
 target_include_directories(kentron

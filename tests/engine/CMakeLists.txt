@@ -6,10 +6,12 @@ add_executable(engine_tests
   bad_input_test.cpp
   exactness_test.cpp
   filter_test.cpp
+  mini_batch_test.cpp
   mixed_test.cpp
   seeding_test.cpp
   sparse_test.cpp
   sums_test.cpp
+  transform_test.cpp
 )
 target_link_libraries(engine_tests PRIVATE engine_support)
 add_test(NAME engine COMMAND engine_tests)
