@@ -10,11 +10,12 @@
 namespace kentron::cli {
 namespace {
 
-constexpr const char* kDataHelp = "CSV (or .csv.gz), .npy or .fvecs; - is standard input";
+constexpr const char* kDataHelp =
+    "CSV, ARFF, .npy or .fvecs, or one of them in .gz; - is standard input";
 
 constexpr const char* kFitExamples = R"(Examples:
   kentron fit customers.csv -k 4
-  kentron fit customers.csv -k 4 --ignore id --out labelled.csv --model model.json
+  kentron fit customers.csv -k 4 --ignore churned --out labelled.csv --model model.json
   kentron fit vectors.npy -k 1000 --metric cosine --centers centers.npy --out labels.npy)";
 
 constexpr const char* kPredictExamples = R"(Examples:
@@ -101,9 +102,34 @@ void add_csv_options(CLI::App& app, io::CsvOptions& csv) {
            [&csv](auto& text) { csv.encoding = text; });
 }
 
+void add_column_options(CLI::App& app, TableOptions& options) {
+  app.option_defaults()->group(
+      "Columns (identifiers, dates and constants are left out unless named)");
+  add_names(app, "--columns", options.columns, "Cluster on these columns only");
+  add_names(app, "--ignore", options.ignore, "Leave these columns out");
+  add_names(app, "--categorical", options.categorical, "Cluster these columns as categories");
+  add_text(app, "--weights", "COLUMN", "The column that holds each row's weight",
+           [&options](auto& text) { options.weights = text; });
+  add_text(app, "--scale", "standard|range|none",
+           "Default: standard for tables unless cosine, or none",
+           [&options](auto& text) { options.scaling = parse_scaling(text); });
+  add_text(app, "--categories", "shares|mode", "What a center holds of them (default: shares)",
+           [&options](auto& text) { options.categories = parse_categories(text); });
+
+  app.option_defaults()->group("Missing values");
+  add_text(app, "--missing", "fill|keep", "Fill with the mean or mode (the default), or keep",
+           [&options](auto& text) { options.missing = parse_missing(text); });
+  app.add_option("--na", "A value that means missing, such as -999; may be repeated")
+      ->type_name("VALUE")
+      ->take_all()
+      ->each([&options](const std::string& text) { options.na.given.push_back(text); });
+  app.add_flag_callback(
+      "--no-usual-na", [&options] { options.na.usual = false; }, "NA, ? and the like are values");
+}
+
 CLI::App* add_fit(CLI::App& parent, FitRequest& request) {
   CLI::App& app = *parent.add_subcommand("fit", "Find k clusters in a file");
-  FitOptions& options = request.options;
+  FitOptions& options = request.options.fit;
   app.footer(kFitExamples);
   add_path(app, "DATA", request.data, kDataHelp);
   add_number(app, "-k", options.k, "The number of clusters")->each([&request](const std::string&) {
@@ -116,25 +142,21 @@ CLI::App* add_fit(CLI::App& parent, FitRequest& request) {
   add_path(app, "--model", request.model, "The model, for kentron predict");
   app.add_flag("--json", request.json, "Print the summary as JSON");
 
-  app.option_defaults()->group("Columns");
-  add_names(app, "--columns", request.selection.columns, "Cluster on these columns only");
-  add_names(app, "--ignore", request.selection.ignore, "Leave these columns out");
-  add_text(app, "--weights", "COLUMN", "The column that holds each row's weight",
-           [&request](auto& text) { request.selection.weights = text; });
-  add_text(app, "--scale", "standard|range|none",
-           "Default: standard for CSV unless cosine, or none",
-           [&request](auto& text) { request.scaling = data::parse_scaling(text); });
+  add_column_options(app, request.options);
 
   app.option_defaults()->group("Search");
-  add_text(app, "--metric", "euclidean|cosine", fmt::format("Default: {}", name_of(options.metric)),
+  add_text(app, "--metric", "euclidean|manhattan|cosine",
+           fmt::format("Default: {}", name_of(options.metric)),
            [&options](auto& text) { options.metric = parse_metric(text); });
-  add_text(app, "--init", "k-means++|random|FILE",
+  add_text(app, "--effort", "auto|plain|best", "How hard to search beyond one run (default: auto)",
+           [&options](auto& text) { options.effort = parse_effort(text); });
+  add_text(app, "--init", "k-means++|random|farthest|FILE",
            "How to start; FILE holds centers in the data's units",
-           [&request](const std::string& text) {
+           [&request, &options](const std::string& text) {
              if (text == "-" || text.find_first_of("./") != std::string::npos) {
                request.start = text;
              } else {
-               request.options.init = parse_init(text);
+               options.init = parse_init(text);
              }
            });
   add_number(app, "--restarts", options.restarts, "Keep the best of this many runs");
@@ -167,11 +189,13 @@ Request parse_arguments(int argc, const char* const* argv) {
   app.require_subcommand(0, 1);
   app.footer(fmt::format("{}\n  kentron predict model.json new.csv\n\n{}", kFitExamples,
                          "kentron fit --help and kentron predict --help list the options."));
+  // Only listed here: its arguments are Weka's, and never come this way.
+  app.add_subcommand("weka", "Take the flags of Weka's SimpleKMeans, and print its report");
   FitRequest fit_request;
   PredictRequest predict_request;
   const CLI::App* fit_command = add_fit(app, fit_request);
   const CLI::App* predict_command = add_predict(app, predict_request);
-  std::string problem = "name a command, fit or predict";
+  std::string problem = "name a command, fit, predict or weka";
   try {
     app.parse(argc, argv);
     if (fit_command->parsed()) return fit_request;

@@ -3,16 +3,14 @@
 #include <fmt/format.h>
 #include <tbb/task_arena.h>
 
-#include <algorithm>
-#include <cmath>
 #include <cstdio>
 
 #include "base/context.hpp"
 #include "console.hpp"
-#include "data/scaling.hpp"
+#include "io/centers_file.hpp"
 #include "io/input.hpp"
 #include "io/model_file.hpp"
-#include "io/table.hpp"
+#include "io/source.hpp"
 #include "report/summary.hpp"
 
 namespace kentron::cli {
@@ -25,85 +23,68 @@ auto work_on(const std::string& path, const RunOptions& run, Work work) {
   return arena.execute([&] { return io::about_file(path, work); });
 }
 
-std::unique_ptr<io::Table> open_data(const std::string& path, const io::CsvOptions& options) {
-  std::unique_ptr<io::Table> table = io::open_table(path, options);
-  for (const std::string& note : table->notes()) tell("note", note);
-  return table;
+void tell_all(std::string_view kind, const std::vector<std::string>& messages) {
+  for (const std::string& message : messages) tell(kind, message);
 }
 
-/// Runs the library on a table's rows, naming the file in errors, and the place of a bad row.
-template <class Work>
-auto on_rows_of(const std::string& path, const io::Table& table, std::size_t column, Work work) {
-  return io::about_file(path, [&] {
-    try {
-      return work();
-    } catch (const RowError& error) {
-      throw DataError(
-          fmt::format("{}: the row {}", table.place_of(error.row, column), error.fault));
-    }
-  });
-}
+/// A data file, and the table that `read` takes from it.
+class DataFile {
+ public:
+  template <class Read>
+  DataFile(std::string path, const io::CsvOptions& csv, const RunOptions& run, Read read)
+      : path_(std::move(path)), run_(run) {
+    work_on(path_, run, [&] {
+      source_ = io::open_source(path_, csv);
+      tell_all("note", source_->notes());
+      table_ = read(*source_);
+    });
+  }
+
+  /// Runs the library on the table, naming the file in errors, and the place of a bad row or cell.
+  template <class Work>
+  auto run(Work work) const {
+    return io::about_file(path_, [&] {
+      try {
+        return work(table_);
+      } catch (const RowError& error) {
+        throw DataError(
+            fmt::format("{}: the row {}", source_->place_of(error.row, 0), error.fault));
+      } catch (const CellError& error) {
+        throw DataError(
+            fmt::format("{}: {}", source_->place_of(error.row, error.column), error.fault));
+      }
+    });
+  }
+
+  void write_results(io::Output& output, const io::RowResults& results) const {
+    work_on(path_, run_, [&] { io::write_results(output, *source_, results); });
+  }
+
+ private:
+  std::string path_;
+  const RunOptions& run_;
+  std::unique_ptr<io::Source> source_;
+  Table table_;
+};
 
 void require_one_stdin(const std::string& first, const std::string& second) {
   if (first == "-" && second == "-") throw OptionError("only one input can be standard input");
 }
 
-/// Scaling needs sound weights before the library sees them, and only here is the line known.
-std::vector<double> read_weights(io::Table& table, const std::string& name) {
-  if (name.empty()) return {};
-  const std::size_t column = data::find_column(table.header(), name);
-  std::vector<double> weights = data::to_matrix(table.numbers({&column, 1}).view).values;
-  for (std::size_t i = 0; i < weights.size(); ++i) {
-    if (std::isfinite(weights[i]) && weights[i] >= 0) continue;
-    throw DataError(fmt::format("{}: a weight must be 0 or more, not {}", table.place_of(i, column),
-                                weights[i]));
-  }
-  if (*std::max_element(weights.begin(), weights.end()) == 0) {
-    throw DataError(fmt::format("every weight in column '{}' is 0", name));
-  }
-  return weights;
-}
-
-struct TrainingSet {
-  std::unique_ptr<io::Table> table;
-  data::Schema schema;
-  data::Rows scaled_rows;
-  std::vector<double> weights;
-};
-
-TrainingSet read_training_set(const FitRequest& request) {
-  TrainingSet set;
-  set.table = open_data(request.data, request.csv);
-  set.schema = data::choose_columns(set.table->header(), request.selection);
-  const bool units_matter = !set.table->is_array() && request.options.metric != Metric::cosine;
-  set.schema.scaling =
-      request.scaling.value_or(units_matter ? data::Scaling::standard : data::Scaling::none);
-  const data::Rows rows = set.table->numbers(set.schema.used());
-  set.weights = read_weights(*set.table, request.selection.weights);
-  if (set.schema.scaling != data::Scaling::none || request.json) {
-    data::measure_scaling(set.schema, rows.view, set.weights);
-  }
-  set.scaled_rows = data::to_scaled_units(set.schema, rows);
-  return set;
-}
-
-Fit fit_with_progress(const FitRequest& request, const TrainingSet& set) {
-  FitOptions options = request.options;
-  options.weights = set.weights;
-  Matrix start;
+TableFit fit_with_progress(const FitRequest& request, const DataFile& file) {
+  TableOptions options = request.options;
+  options.profile = request.json;
+  Table start;
   if (!request.start.empty()) {
-    start = work_on(request.start, request.run, [&] {
-      const data::Rows centers = io::read_centers(request.start, set.schema);
-      return data::to_matrix(data::to_scaled_units(set.schema, centers).view);
-    });
-    options.start = start.view();
-    if (!request.k_given) options.k = static_cast<std::int64_t>(start.rows);
+    start = work_on(request.start, request.run, [&] { return io::read_centers(request.start); });
+    options.start = &start;
+    options.fit.restarts = 1;
+    if (!request.k_given) options.fit.k = static_cast<std::int64_t>(start.cells.rows);
   }
-  ProgressBar bar(options);
+  ProgressBar bar(options.fit);
   RunOptions run = request.run;
   run.on_progress = [&bar](const Progress& progress) { bar.show(progress); };
-  return on_rows_of(request.data, *set.table, set.schema.used().front(),
-                    [&] { return fit(set.scaled_rows.view, options, run); });
+  return file.run([&](const Table& table) { return fit(table, options, run); });
 }
 
 }  // namespace
@@ -119,25 +100,21 @@ void execute(const FitRequest& request) {
   const bool stdout_taken = request.out == "-" || request.centers == "-" || request.model == "-";
   io::Output* const summary = stdout_taken && !request.json ? nullptr : outputs.open("-");
 
-  const TrainingSet set =
-      work_on(request.data, request.run, [&] { return read_training_set(request); });
-  const Fit result = fit_with_progress(request, set);
-  for (const std::string& warning : result.warnings) tell("warning", warning);
+  const DataFile file(request.data, request.csv, request.run,
+                      [&](io::Source& source) { return io::read_to_fit(source, request.options); });
+  const TableFit result = fit_with_progress(request, file);
+  tell_all("note", result.notes);
+  tell_all("warning", result.warnings);
 
-  if (out != nullptr) {
-    work_on(request.data, request.run,
-            [&] { io::write_results(*out, *set.table, {result.labels}); });
-  }
-  if (centers != nullptr) {
-    io::write_centers(*centers, set.schema, data::to_own_units(set.schema, result.model.centers));
-  }
-  if (model != nullptr) model->write(io::model_to_json({set.schema, result.model}));
+  if (out != nullptr) file.write_results(*out, {result.labels, result.sizes.size()});
+  if (centers != nullptr) io::write_centers(*centers, result.model);
+  if (model != nullptr) model->write(io::format_model(result.model));
   // The summary speaks of success, so it waits until the files are safe.
-  for (io::Output* file : {out, centers, model}) {
-    if (file != nullptr) file->close();
+  for (io::Output* output : {out, centers, model}) {
+    if (output != nullptr) output->close();
   }
-  const std::string text = request.json ? report::summary_json(set.schema, result)
-                                        : report::summary_text(set.schema, result);
+  const std::string text =
+      request.json ? report::summary_json(result) : report::summary_text(result);
   if (summary != nullptr) summary->write(text);
   outputs.commit();
   if (summary == nullptr) std::fputs(text.c_str(), stderr);
@@ -152,22 +129,16 @@ void execute(const PredictRequest& request) {
   io::Outputs outputs({request.model, request.data});
   io::Output* const out = outputs.open(request.out);
 
-  const data::TableModel saved = io::about_file(
-      request.model, [&] { return io::model_from_json(io::read_file(request.model).view); });
-  std::unique_ptr<io::Table> table;
-  std::vector<std::size_t> columns;
-  const data::Rows rows = work_on(request.data, request.run, [&] {
-    table = open_data(request.data, request.csv);
-    columns = data::match_columns(saved.schema, table->header());
-    return data::to_scaled_units(saved.schema, table->numbers(columns));
+  const TableModel model = io::about_file(
+      request.model, [&] { return io::parse_model(io::read_file(request.model).view); });
+  const DataFile file(request.data, request.csv, request.run,
+                      [&](io::Source& source) { return io::read_to_predict(source, model); });
+  const TablePrediction found = file.run([&](const Table& table) {
+    return request.distance ? assess(model, table, request.run)
+                            : predict(model, table, request.run);
   });
-  const Assessment found = on_rows_of(request.data, *table, columns.front(), [&] {
-    if (request.distance) return assess(saved.model, rows.view, {}, request.run);
-    return Assessment{.labels = predict(saved.model, rows.view, request.run), .distances = {}};
-  });
-  work_on(request.data, request.run, [&] {
-    io::write_results(*out, *table, {found.labels, found.distances});
-  });
+  tell_all("note", found.notes);
+  file.write_results(*out, {found.labels, model.centers.rows, found.distances});
   outputs.commit();
 }
 

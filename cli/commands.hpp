@@ -1,11 +1,9 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
-#include "data/schema.hpp"
 #include "io/csv_layout.hpp"
-#include "kentron/options.hpp"
+#include "kentron/table_model.hpp"
 
 namespace kentron::cli {
 
@@ -13,9 +11,7 @@ namespace kentron::cli {
 struct FitRequest {
   std::string data;
   io::CsvOptions csv;
-  data::Selection selection;
-  std::optional<data::Scaling> scaling;
-  FitOptions options;
+  TableOptions options;
   /// If false, starting centers decide k.
   bool k_given = false;
   std::string start;

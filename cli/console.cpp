@@ -48,7 +48,7 @@ void ProgressBar::show(const Progress& progress) {
   std::string line =
       fmt::format("{}[{:<{}}] ", kEraseLine,
                   std::string(static_cast<std::size_t>(fraction * kWidth), '#'), kWidth);
-  if (options_.restarts > 1 && !options_.start) {
+  if (options_.restarts > 1) {
     line += fmt::format("run {} of {}, ", progress.run, options_.restarts);
   }
   line += progress.stage == Progress::Stage::seeding

@@ -73,6 +73,8 @@ struct ModelColumn {
   std::vector<std::string> categories{};
   /// What a gap becomes: a number in the column's own units, or a category's index. NaN leaves it.
   double fill = std::numeric_limits<double>::quiet_NaN();
+  /// Whether its numbers are milliseconds since 1970.
+  bool is_date = false;
 };
 
 /// All that is needed to label another table.

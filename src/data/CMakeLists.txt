@@ -1,3 +1,17 @@
-add_library(kentron_data STATIC rows.cpp scaling.cpp schema.cpp)
-target_include_directories(kentron_data PUBLIC ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(kentron_data PUBLIC kentron::kentron fmt::fmt TBB::tbb)
+target_sources(kentron PRIVATE
+  centers.cpp
+  dates.cpp
+  encoding.cpp
+  header.cpp
+  model.cpp
+  number_roles.cpp
+  profile.cpp
+  recoding.cpp
+  roles.cpp
+  rows.cpp
+  statistics.cpp
+  table_fit.cpp
+  table_options.cpp
+  table_predict.cpp
+  text_roles.cpp
+  texts.cpp)

@@ -1,35 +1,26 @@
 #include "data/rows.hpp"
 
-#include <tbb/parallel_for.h>
-
-#include <algorithm>
+#include "base/buffer.hpp"
 
 namespace kentron::data {
 
 Rows Rows::allocate(std::size_t rows, std::size_t columns) {
-  auto* values = new double[rows * columns];
-  std::shared_ptr<const void> owner(values, [](const double* held) { delete[] held; });
-  return {{values, rows, columns}, std::move(owner), values};
+  const auto values = std::make_shared<Buffer<double>>(rows * columns);
+  return {{values->data(), rows, columns}, values, values->data()};
 }
 
-Rows select_columns(const Rows& rows, std::span<const std::size_t> columns) {
-  if (columns.size() == rows.view.columns && std::is_sorted(columns.begin(), columns.end())) {
-    return {rows.view, rows.owner};
+Rows Rows::of(const Table& table) {
+  const MatrixView& cells = table.cells;
+  if (cells.sparse() || cells.location != MatrixView::host ||
+      cells.columns != table.columns.size()) {
+    throw DataError("a table's cells must be dense, in host memory, and as wide as its columns");
   }
-  Rows chosen = Rows::allocate(rows.view.rows, columns.size());
-  tbb::parallel_for(std::size_t{0}, rows.view.rows, [&](std::size_t i) {
-    double* out = chosen.writable + i * columns.size();
-    for (const std::size_t column : columns) *out++ = value_at(rows.view, i, column);
-  });
-  return chosen;
-}
-
-Matrix to_matrix(const MatrixView& view) {
-  Matrix matrix(view.rows, view.columns);
-  for (std::size_t i = 0; i < view.rows; ++i) {
-    for (std::size_t j = 0; j < view.columns; ++j) matrix.row(i)[j] = value_at(view, i, j);
+  if (!table.weights.empty() && table.weights.size() != cells.rows) {
+    throw DataError("a table must have one weight for each row, or none");
   }
-  return matrix;
+  const bool writable = table.expendable && cells.type == ElementType::float64;
+  return {cells, table.owner,
+          writable ? static_cast<double*>(const_cast<void*>(cells.data)) : nullptr};
 }
 
 }  // namespace kentron::data

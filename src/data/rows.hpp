@@ -1,21 +1,26 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <limits>
 #include <memory>
-#include <span>
 
-#include "kentron/matrix.hpp"
+#include "kentron/table.hpp"
 
 namespace kentron::data {
+
+constexpr double kGap = std::numeric_limits<double>::quiet_NaN();
 
 /// A matrix, with whatever keeps its memory alive: a buffer or a mapped file.
 struct Rows {
   /// The values are left unset, so that the threads that fill them also fault their pages in.
   static Rows allocate(std::size_t rows, std::size_t columns);
+  /// A table that breaks the rules of its type is a DataError.
+  static Rows of(const Table& table);
 
   MatrixView view;
   std::shared_ptr<const void> owner;
-  /// The values, if they came from `allocate`; otherwise null.
+  /// The values, if they may be overwritten; otherwise null.
   double* writable = nullptr;
 };
 
@@ -25,9 +30,10 @@ inline double value_at(const MatrixView& view, std::size_t row, std::size_t colu
                                            : static_cast<const double*>(view.data)[index];
 }
 
-/// These columns, in this order. Asking for all of them copies nothing.
-Rows select_columns(const Rows& rows, std::span<const std::size_t> columns);
-
-Matrix to_matrix(const MatrixView& view);
+/// What a cell of a text column holds, checked against the number of its values.
+inline std::size_t index_in(double cell, std::size_t values) {
+  if (cell >= 0 && cell < static_cast<double>(values)) return static_cast<std::int64_t>(cell);
+  throw DataError("a cell of a text column is not the index of one of its values");
+}
 
 }  // namespace kentron::data

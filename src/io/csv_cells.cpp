@@ -73,10 +73,11 @@ std::string_view trimmed(const char* first, const char* last) {
 }  // namespace
 
 std::string Cell::value() const {
+  if (!quoted) return std::string(text);
   std::string out;
   for (std::size_t i = 0; i < text.size(); ++i) {
     out += text[i];
-    if (quoted && text[i] == '"') ++i;
+    if (text[i] == '"') ++i;
   }
   return out;
 }

@@ -8,6 +8,7 @@
 #include <tuple>
 #include <unordered_set>
 
+#include "data/dates.hpp"
 #include "io/csv_number.hpp"
 #include "io/text.hpp"
 
@@ -85,21 +86,28 @@ Sample sample_with_best_delimiter(std::string_view text) {
   return best;
 }
 
-/// The cells of the first record, over the columns that hold numbers in the records below it.
+/// The cells of the first record, mainly over the columns that hold numbers below it.
 struct FirstRow {
   explicit FirstRow(Records records) {
     const std::vector<Cell>& cells = records[0].cells;
     for (std::size_t j = 0; j < cells.size(); ++j) {
       std::ptrdiff_t numbers_less_words = 0;
       bool any_quoted = records.size() == 1;
+      bool recurs = false;
       for (const Record& record : records.subspan(1)) {
         if (j >= record.cells.size()) continue;
         const Cell& cell = record.cells[j];
         numbers_less_words += is_number(cell) ? 1 : is_text(cell) ? -1 : 0;
         any_quoted |= cell.quoted;
+        // A header comes again where files were joined.
+        recurs |= cell.text == cells[j].text && record.text != records[0].text;
         fractions_below |= is_number(cell) && cell.text.find_first_of(".,") < cell.text.size();
       }
-      if (numbers_less_words <= 0) continue;
+      if (numbers_less_words <= 0) {
+        if (is_text(cells[j]))
+          values_less_names += recurs || data::looks_like_date(cells[j].text) ? 1 : -1;
+        continue;
+      }
       const bool needs_quotes = cells[j].text.find_first_of(", ") != std::string_view::npos;
       if (is_text(cells[j]) || (cells[j].quoted && !any_quoted && !needs_quotes)) {
         ++names;
@@ -125,6 +133,8 @@ struct FirstRow {
   std::size_t names = 0;
   std::vector<std::string_view> numbers;
   bool fractions_below = false;
+  /// Over the other columns: the words that are found below them too, less those that are not.
+  std::ptrdiff_t values_less_names = 0;
 };
 
 /// Whether the first record stands above the table. A row of numbers never does.
@@ -143,8 +153,8 @@ bool is_title(Records records, const Sample& sample) {
 bool starts_with_header(std::string_view text, Records records) {
   const FirstRow row(records);
   if (row.numbers.empty()) {
-    return row.names > 0 ||
-           (count_cells(records[0], is_number) == 0 && count_cells(records[0], is_text) > 0);
+    return row.names > 0 || (count_cells(records[0], is_number) == 0 &&
+                             count_cells(records[0], is_text) > 0 && row.values_less_names <= 0);
   }
   if (row.names == 0 && !row.counts_up()) return false;
   throw DataError(

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "data/schema.hpp"
+#include "data/header.hpp"
 #include "io/csv_cells.hpp"
 
 namespace kentron::io {

@@ -1,12 +1,12 @@
 #include "io/csv_number.hpp"
 
 #include <fast_float/fast_float.h>
-#include <strings.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <string>
+
+#include "data/texts.hpp"
 
 namespace kentron::io {
 namespace {
@@ -54,14 +54,12 @@ std::size_t leading_digits(std::string_view text) {
   return parse_plain(plain.append(text), decimal, value);
 }
 
-bool equals_in_any_case(std::string_view text, std::string_view word) {
-  return text.size() == word.size() && strncasecmp(text.data(), word.data(), word.size()) == 0;
-}
-
 }  // namespace
 
 // Inlining fast_float here saves a call for each cell, which shows on short numbers.
 [[gnu::flatten]] bool parse_number(std::string_view text, char decimal, double& value) {
+  // Most text is known by its first letter. No finite number starts with one.
+  if (text.empty() || (text[0] >= 'A' && text[0] <= 'z')) return false;
   return (parse_plain(text, decimal, value) || parse_decorated(text, decimal, value)) &&
          std::isfinite(value);
 }
@@ -76,12 +74,6 @@ bool is_infinity(std::string_view text) {
   return parse_decorated(text, '.', value) && std::isinf(value);
 }
 
-bool is_missing(std::string_view text) {
-  constexpr std::array<std::string_view, 12> kSpellings{
-      "NA", "N/A", "#N/A", "<NA>", "NaN", "-NaN", "null", "None", "?", "***", "-", "."};
-  return text.empty() || std::any_of(kSpellings.begin(), kSpellings.end(), [&](auto spelling) {
-           return equals_in_any_case(text, spelling);
-         });
-}
+bool is_missing(std::string_view text) { return data::Gaps().among_numbers(text); }
 
 }  // namespace kentron::io

@@ -58,8 +58,8 @@ std::size_t CsvText::most_rows(std::string_view chunk) const {
   return std::min(lines, (chunk.size() + 1) / width_);
 }
 
-std::string CsvText::place_of(const Record& record, std::size_t column) const {
-  return fmt::format("line {}, column '{}'", line_of(text(), cell(record, column).text.data()),
+std::string CsvText::place_of(std::string_view cell, std::size_t column) const {
+  return fmt::format("line {}, column '{}'", line_of(text(), cell.data()),
                      excerpt(layout_.header.names[column]));
 }
 

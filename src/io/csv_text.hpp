@@ -43,8 +43,8 @@ class CsvText {
     return record.cells[layout_.cell_of_column[column]];
   }
 
-  /// As in "line 7, column 'age'".
-  [[nodiscard]] std::string place_of(const Record& record, std::size_t column) const;
+  /// As in "line 7, column 'age'". `cell` points into the text.
+  [[nodiscard]] std::string place_of(std::string_view cell, std::size_t column) const;
 
  private:
   void check_shape(const Record& record) const;

@@ -5,11 +5,22 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 
+#include "data/dates.hpp"
+#include "data/rows.hpp"
+#include "data/texts.hpp"
 #include "io/csv_number.hpp"
 
 namespace kentron::io {
 namespace {
+
+/// Whether a spreadsheet would take the text for a formula, once any apostrophes are off.
+bool needs_apostrophe(std::string_view text) {
+  const std::size_t start = text.find_first_not_of('\'');
+  return start < text.size() && text.find_first_of("=+-@\t\r") == start &&
+         !data::number_in(text.substr(start));
+}
 
 /// Gathers text, and passes it on in large blocks.
 class CsvWriter {
@@ -35,8 +46,15 @@ class CsvWriter {
     put(text);
   }
 
-  void put_name(std::string_view name) {
-    const std::string text = defuse_formula(name);
+  void put_cell(const Column& column, double cell) {
+    if (std::isnan(cell)) return;
+    if (column.type == Column::Type::date) return put(data::date_text(cell));
+    if (column.type != Column::Type::text) return put_number(cell);
+    put_text(column.values[data::index_in(cell, column.values.size())]);
+  }
+
+  void put_text(const std::string& given) {
+    const std::string text = needs_apostrophe(given) ? "'" + given : given;
     // Quotes also tell a reader that a name such as 2024 is not data.
     const bool is_plain = text.find_first_of("\",;|\t\r\n ") == std::string::npos &&
                           !looks_numeric(text) && !is_missing(text);
@@ -67,12 +85,8 @@ class CsvWriter {
 
  private:
   void put_new_name(const data::Header& header, std::string_view base) {
-    std::string name(base);
-    for (int repeat = 2; std::count(header.names.begin(), header.names.end(), name) > 0; ++repeat) {
-      name = fmt::format("{}_{}", base, repeat);
-    }
     put_delimiters(1);
-    put(name);
+    put(header.new_name(base));
   }
 
   Output& output_;
@@ -94,24 +108,22 @@ std::size_t most_cells(const CsvText& csv) {
 
 }  // namespace
 
-std::string defuse_formula(std::string_view text) {
-  const bool is_formula = text.substr(0, 1).find_first_of("=+-@\t\r") == 0;
-  return fmt::format("{}{}", is_formula ? "'" : "", text);
+std::string restore_formula(const std::string& text) {
+  return text.starts_with('\'') && needs_apostrophe(text) ? text.substr(1) : text;
 }
 
-void write_matrix_csv(Output& output, const data::Header& header, const MatrixView& rows,
-                      const RowResults& results) {
+void write_table_csv(Output& output, const Table& table, const RowResults& results) {
   CsvWriter writer(output, ',', '.');
-  for (std::size_t j = 0; j < rows.columns; ++j) {
-    if (j > 0) writer.put_delimiters(1);
-    writer.put_name(header.names[j]);
+  for (const Column& column : table.columns) {
+    if (&column != table.columns.data()) writer.put_delimiters(1);
+    writer.put_text(column.name);
   }
-  writer.put_result_names(header, results);
+  writer.put_result_names(data::Header::of(table), results);
   writer.put("\n");
-  for (std::size_t i = 0; i < rows.rows; ++i) {
-    for (std::size_t j = 0; j < rows.columns; ++j) {
+  for (std::size_t i = 0; i < table.cells.rows; ++i) {
+    for (std::size_t j = 0; j < table.columns.size(); ++j) {
       if (j > 0) writer.put_delimiters(1);
-      writer.put_number(data::value_at(rows, i, j));
+      writer.put_cell(table.columns[j], data::value_at(table.cells, i, j));
     }
     writer.put_results(results, i);
     writer.put("\n");

@@ -2,15 +2,14 @@
 
 #include <string>
 
-#include "data/schema.hpp"
-#include "kentron/kentron.hpp"
+#include "kentron/table_model.hpp"
 
 namespace kentron::report {
 
 /// A page for people. It stays short however many columns and clusters there are.
-std::string summary_text(const data::Schema& schema, const Fit& fit);
+std::string summary_text(const TableFit& fit);
 
-/// One JSON object with everything. docs/command.md lists its keys.
-std::string summary_json(const data::Schema& schema, const Fit& fit);
+/// One JSON object with everything. docs/command.md lists its keys. The fit has a profile.
+std::string summary_json(const TableFit& fit);
 
 }  // namespace kentron::report

@@ -9,7 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 CUSTOMERS = Path(__file__).resolve().parents[2] / "examples" / "customers.csv"
-MODEL_V1 = Path(__file__).resolve().parent / "fixtures" / "model-v1.json"
+FIXTURES = Path(__file__).resolve().parent / "fixtures"
+NUMBERS = FIXTURES / "numbers.csv"
+MODEL_V1 = FIXTURES / "model-v1.json"
 
 
 def run(*arguments: object, status: int = 0, **options: Any) -> subprocess.CompletedProcess[bytes]:

@@ -7,19 +7,19 @@ import numpy as np
 import pytest
 from sklearn.cluster import KMeans
 
-from command import CUSTOMERS, fit, read_csv, refusal, run, write
+from command import NUMBERS, fit, read_csv, refusal, run, write
 
 
 @pytest.mark.parametrize("scale", ["standard", "range", "none"])
 def test_a_fit_from_given_centers_equals_scikit_learns(scale: str) -> None:
-    rows = read_csv(CUSTOMERS)
+    rows = read_csv(NUMBERS)
     spreads = {"standard": rows.std(axis=0), "range": np.ptp(rows, axis=0), "none": np.ones(5)}
     spread = spreads[scale]
     spread[4] = 1  # a 0/1 column
     np.save("start.npy", rows[:4])
     right = KMeans(4, init=rows[:4] / spread, tol=0).fit(rows / spread)
 
-    summary = fit(CUSTOMERS, "--init", "start.npy", "--tol", 0, "--scale", scale, "--out", "l.npy")
+    summary = fit(NUMBERS, "--init", "start.npy", "--tol", 0, "--scale", scale, "--out", "l.npy")
 
     assert np.load("l.npy").tolist() == right.labels_.tolist()
     assert summary["sizes"] == np.bincount(right.labels_).tolist()
@@ -29,9 +29,9 @@ def test_a_fit_from_given_centers_equals_scikit_learns(scale: str) -> None:
 
 
 def test_default_scaling_depends_on_the_file_and_the_metric() -> None:
-    np.save("rows.npy", read_csv(CUSTOMERS))
-    assert fit(CUSTOMERS, "-k", 2)["scale"] == "standard"
-    assert fit(CUSTOMERS, "-k", 2, "--metric", "cosine")["scale"] == "none"
+    np.save("rows.npy", read_csv(NUMBERS))
+    assert fit(NUMBERS, "-k", 2)["scale"] == "standard"
+    assert fit(NUMBERS, "-k", 2, "--metric", "cosine")["scale"] == "none"
     assert fit("rows.npy", "-k", 2)["scale"] == "none"
 
 
@@ -74,9 +74,9 @@ def test_the_summary_stays_short() -> None:
 
 
 def test_progress_shows_on_a_terminal_only() -> None:
-    assert run("fit", CUSTOMERS).stderr == b""
+    assert run("fit", NUMBERS).stderr == b""
     screen, terminal = pty.openpty()
-    run("fit", CUSTOMERS, stderr=terminal)
+    run("fit", NUMBERS, stderr=terminal)
     os.close(terminal)
     assert re.search(rb"\[[# ]{20}\]", os.read(screen, 4096))
     os.close(screen)
@@ -132,7 +132,7 @@ def test_a_file_that_cannot_be_read_is_named() -> None:
     Path("folder").mkdir()
     assert "absent.csv: cannot be read" in refusal("fit", "absent.csv")
     assert "folder: cannot be read" in refusal("fit", "folder")
-    assert "start.csv: cannot be read" in refusal("fit", CUSTOMERS, "--init", "start.csv")
+    assert "start.csv: cannot be read" in refusal("fit", NUMBERS, "--init", "start.csv")
 
 
 def test_a_row_without_a_direction_is_named_by_its_line():

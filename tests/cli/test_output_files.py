@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from command import CUSTOMERS, MODEL_V1, fit, read_csv, refusal, run, write
+from command import MODEL_V1, NUMBERS, fit, read_csv, refusal, run, write
 
 
 @pytest.mark.parametrize(
@@ -30,9 +30,9 @@ def test_out_keeps_every_byte_of_the_input(given: str, written: str) -> None:
 
 
 def test_centers_read_back_exactly() -> None:
-    right = fit(CUSTOMERS, "--centers", "c.csv")["centers"]
-    run("fit", CUSTOMERS, "--centers", "c.npy")
-    run("fit", CUSTOMERS, "--centers", "c.csv.gz")
+    right = fit(NUMBERS, "--centers", "c.csv")["centers"]
+    run("fit", NUMBERS, "--centers", "c.npy")
+    run("fit", NUMBERS, "--centers", "c.csv.gz")
     assert read_csv("c.csv").tolist() == right
     assert np.load("c.npy").tolist() == right
     assert gzip.decompress(Path("c.csv.gz").read_bytes()) == Path("c.csv").read_bytes()
@@ -62,7 +62,7 @@ def test_an_output_never_overwrites_an_input() -> None:
     write("t.csv", "1\n2\n")
     Path("link.csv").symlink_to("t.csv")
     assert "overwrite" in refusal("fit", "t.csv", "--out", "link.csv", status=2)
-    assert "overwrite" in refusal("predict", "t.csv", CUSTOMERS, "--out", "t.csv", status=2)
+    assert "overwrite" in refusal("predict", "t.csv", NUMBERS, "--out", "t.csv", status=2)
     with open("t.csv") as redirected:
         assert "overwrite" in refusal("fit", "-", "--out", "t.csv", stdin=redirected, status=2)
     assert Path("t.csv").read_text() == "1\n2\n"
@@ -76,7 +76,7 @@ def test_outputs_are_checked_before_the_data_is_read() -> None:
 def test_a_replaced_file_keeps_its_permissions_and_links() -> None:
     Path(write("c.csv", "old")).chmod(0o640)
     Path("link.csv").symlink_to("c.csv")
-    run("fit", CUSTOMERS, "--centers", "link.csv")
+    run("fit", NUMBERS, "--centers", "link.csv")
     assert read_csv("c.csv").shape == (8, 5)
     assert Path("c.csv").stat().st_mode & 0o777 == 0o640
 
@@ -86,7 +86,7 @@ def test_when_one_output_finds_no_room_none_appears() -> None:
         resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
 
     write("out.csv", "old")
-    arguments = ("fit", CUSTOMERS, "-k", 2, "--centers", "c.csv", "--out", "out.csv")
+    arguments = ("fit", NUMBERS, "-k", 2, "--centers", "c.csv", "--out", "out.csv")
     assert "cannot write out.csv" in refusal(*arguments, preexec_fn=limit_file_size)
     assert Path("out.csv").read_text() == "old"
 
@@ -94,7 +94,7 @@ def test_when_one_output_finds_no_room_none_appears() -> None:
 def test_a_closed_pipe_leaves_no_file() -> None:
     reader, writer = os.pipe()
     os.close(reader)
-    run("fit", CUSTOMERS, "--out", "-", "--model", "m.json", stdout=writer, status=-signal.SIGPIPE)
+    run("fit", NUMBERS, "--out", "-", "--model", "m.json", stdout=writer, status=-signal.SIGPIPE)
     os.close(writer)
     assert os.listdir() == []
 

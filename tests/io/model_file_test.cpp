@@ -9,14 +9,15 @@
 namespace kentron::io {
 namespace {
 
-data::TableModel random_model(std::size_t k) {
-  data::TableModel model;
-  model.schema.columns = {{.name = "id", .role = data::Role::left_out, .reason = "in --ignore"},
-                          {.name = "\u00b0C", .offset = 0.1, .scale = 1.0 / 3},
-                          {.name = "b"}};
-  model.model = {Matrix(k, 2), Metric::cosine};
+TableModel random_model(std::size_t k) {
+  TableModel model{.columns = {{.name = "id", .reason = "in --ignore"},
+                               {.name = "\u00b0C", .feature = {.offset = 0.1, .scale = 1.0 / 3}},
+                               {"b", "", {Feature::Kind::shares, 2}, {"no", "yes"}, 1}},
+                   .metric = Metric::manhattan,
+                   .centers = Matrix(k, 3),
+                   .attachment = "a\n\"report\""};
   std::mt19937_64 random(4);
-  for (double& value : model.model.centers.values) {
+  for (double& value : model.centers.values) {
     do value = std::bit_cast<double>(random());
     while (!std::isfinite(value));
   }
@@ -25,7 +26,7 @@ data::TableModel random_model(std::size_t k) {
 
 std::string error_of(std::string_view text) {
   try {
-    model_from_json(text);
+    parse_model(text);
     return "";
   } catch (const DataError& error) {
     return error.what();
@@ -33,18 +34,22 @@ std::string error_of(std::string_view text) {
 }
 
 TEST(ModelFile, NumbersReadBackExactly) {
-  const data::TableModel model = random_model(5000);
-  const data::TableModel back = model_from_json(model_to_json(model));
-  EXPECT_TRUE(back.model.centers == model.model.centers);
-  EXPECT_EQ(back.model.metric, Metric::cosine);
-  EXPECT_EQ(back.schema.used(), (std::vector<std::size_t>{1, 2}));
-  EXPECT_EQ(back.schema.columns[1].name, "\u00b0C");
-  EXPECT_EQ(back.schema.columns[1].offset, 0.1);
-  EXPECT_EQ(back.schema.columns[1].scale, 1.0 / 3);
+  const TableModel model = random_model(5000);
+  const TableModel back = parse_model(format_model(model));
+  EXPECT_TRUE(back.centers == model.centers);
+  EXPECT_EQ(back.metric, Metric::manhattan);
+  EXPECT_EQ(back.used(), (std::vector<std::size_t>{1, 2}));
+  EXPECT_EQ(back.columns[1].name, "\u00b0C");
+  EXPECT_EQ(back.columns[1].feature.offset, 0.1);
+  EXPECT_EQ(back.columns[1].feature.scale, 1.0 / 3);
+  EXPECT_TRUE(std::isnan(back.columns[1].fill));
+  EXPECT_EQ(back.columns[2].categories, model.columns[2].categories);
+  EXPECT_EQ(back.columns[2].fill, 1);
+  EXPECT_EQ(back.attachment, model.attachment);
 }
 
 TEST(ModelFile, EveryTruncationIsRefused) {
-  const std::string text = model_to_json(random_model(2));
+  const std::string text = format_model(random_model(2));
   for (std::size_t size = 0; size + 1 < text.size(); ++size) {
     ASSERT_THAT(error_of(text.substr(0, size)), testing::HasSubstr("damaged")) << size;
   }
@@ -59,14 +64,18 @@ TEST(ModelFile, SaysWhatIsWrong) {
            {"kentron-model", "other", "not a kentron model"},
            {"\"k\": 2", "\"k\": 99999999999999", "wrong number of centers"},
            {"\"k\": 2", "\"k\": -2", "'k'"},
-           {"cosine", "chebyshev", "damaged"},
-           {"\"scale\": 1.0", "\"scale\": 0", "not positive"},
+           {"manhattan", "chebyshev", "damaged"},
+           {"\"scale\": 0", "\"scale\": -0", "negative scale"},
+           {"\"fill\": 1.0", "\"fill\": 2", "not a category"},
+           {"\"no\"", "\"yes\"", "category twice"},
+           {"\"no\",", "", "wrong number of centers or shares"},
+           {"shares", "mode", "not a number"},
            {"\"offset\": 0.1", "\"offset\": null", "'offset'"},
            {"numeric", "date", "unknown role"},
            {"\"b\"", "\"id\"", "one name"},
            {"\"b\"", std::string(100000, '['), "nested too deeply"},
        }) {
-    std::string text = model_to_json(random_model(2));
+    std::string text = format_model(random_model(2));
     text.replace(text.find(one.from), one.from.size(), one.to);
     EXPECT_THAT(error_of(text), testing::HasSubstr(one.message)) << one.from;
   }

@@ -3,10 +3,10 @@
 #include <memory>
 
 #include "data/rows.hpp"
-#include "io/table.hpp"
+#include "io/source.hpp"
 
 namespace kentron::io {
 
-std::unique_ptr<Table> make_array_table(data::Rows rows);
+std::unique_ptr<Source> make_array_source(const data::Rows& rows);
 
 }  // namespace kentron::io

@@ -3,10 +3,10 @@
 #include <memory>
 
 #include "io/input.hpp"
-#include "io/table.hpp"
+#include "io/source.hpp"
 
 namespace kentron::io {
 
-std::unique_ptr<Table> make_csv_table(Bytes bytes, const CsvOptions& options);
+std::unique_ptr<Source> make_csv_source(Bytes bytes, const CsvOptions& options);
 
 }  // namespace kentron::io

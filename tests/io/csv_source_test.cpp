@@ -1,9 +1,13 @@
-#include "io/csv_table.hpp"
+#include "io/csv_source.hpp"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include <numeric>
+#include <algorithm>
+#include <cmath>
 #include <random>
+
+#include "base/buffer.hpp"
 
 namespace kentron::io {
 namespace {
@@ -16,20 +20,26 @@ struct Reading {
   Names names;
   Values values;
   std::string error;
+  std::vector<Column> columns{};
 };
+
+/// How a gap shows in `Reading::values`, as NaN would equal nothing.
+constexpr double kGap = -77;
 
 Reading read(const std::string& text, const CsvOptions& options = {}) {
   try {
-    const auto table = make_csv_table(Bytes::holding(text), options);
-    std::vector<std::size_t> all(table->header().names.size());
-    std::iota(all.begin(), all.end(), 0);
-    return {table->header().names, data::to_matrix(table->numbers(all).view).values, ""};
+    const auto source = make_csv_source(Bytes::holding(text), options);
+    const Table table = read_to_fit(*source, {});
+    Values values = widened(table.cells).values;
+    std::replace_if(
+        values.begin(), values.end(), [](double x) { return std::isnan(x); }, kGap);
+    return {source->header().names, values, "", table.columns};
   } catch (const DataError& error) {
     return {{}, {}, error.what()};
   }
 }
 
-TEST(CsvTable, ReadsEveryWayOfSavingOneTable) {
+TEST(CsvSource, ReadsEveryWayOfSavingOneTable) {
   for (const char* text : {
            "a,b\n1.5,2000\n-3,4\n",
            "\uFEFFa,b\r\n1.5,2000\r\n-3,4",
@@ -54,28 +64,57 @@ TEST(CsvTable, ReadsEveryWayOfSavingOneTable) {
   }
 }
 
-TEST(CsvTable, NamesColumnsThatLackANameOfTheirOwn) {
+TEST(CsvSource, NamesColumnsThatLackANameOfTheirOwn) {
   EXPECT_EQ(read("1,2\n3,4\n").names, (Names{"column1", "column2"}));
   EXPECT_EQ(read("# made today\n1 2\n3 4\n").values, (Values{1, 2, 3, 4}));
   EXPECT_EQ(read("a,,a,a\n1,2,3,4\n").names, (Names{"a", "column2", "a_2", "a_3"}));
   EXPECT_EQ(read("\"2023\",\"2024\"\n1,2\n").names, (Names{"2023", "2024"}));
 }
 
-TEST(CsvTable, IsNotMisledByTheFirstRows) {
+TEST(CsvSource, IsNotMisledByTheFirstRows) {
   EXPECT_EQ(read("a, b\n1, 2.5\n").values, (Values{1, 2.5}));
   EXPECT_EQ(read("\"1,200\",\"3,400.5\"\n5,6\n").values, (Values{1200, 3400.5, 5, 6}));
-  EXPECT_THAT(read("name,age\nCustomer 1,34\nCustomer 2,51\n").error,
-              HasSubstr("line 2, column 'name'"));
-  EXPECT_THAT(read(",x,y\nAda,NA,NA\nBo,1,2\n").error, HasSubstr("line 2, column 'column1'"));
+  EXPECT_EQ(read("name,age\nCustomer 1,34\nCustomer 2,51\n").values, (Values{0, 34, 1, 51}));
+  EXPECT_EQ(read(",x,y\nAda,NA,NA\nBo,1,2\n").values, (Values{0, kGap, kGap, 1, 1, 2}));
+  EXPECT_EQ(read("NA,1\n2,3\n").values, (Values{kGap, 1, 2, 3}));
 }
 
-TEST(CsvTable, TellsOfAnEmptyRowThatMayBeAMissingValue) {
-  EXPECT_THAT(make_csv_table(Bytes::holding("a\n1\n\"\"\n2\n"), {})->notes(),
+TEST(CsvSource, TellsAHeaderFromARowOfWords) {
+  EXPECT_EQ(read("cap,smell\nx,p\nb,a\nx,a\n").names, (Names{"cap", "smell"}));
+  EXPECT_EQ(read("x,p\nb,p\nx,a\n").names, (Names{"column1", "column2"}));
+}
+
+TEST(CsvSource, FindsGapsAmongNumbersAndAmongWords) {
+  const Reading reading = read("a,b\n1,None\nNone,-\n-,?\n,\"x \"\"y\"\"\"\nna,NA\n2,\n");
+  EXPECT_EQ(reading.values, (Values{1, 0, kGap, 1, kGap, kGap, kGap, 2, kGap, kGap, 2, kGap}));
+  EXPECT_EQ(reading.columns[1].values, (Names{"None", "-", "x \"y\""}));
+}
+
+TEST(CsvSource, ListsTextsInOrderOfAppearanceAcrossChunks) {
+  std::string text = "id,when,word,late\n";
+  Values values;
+  for (int i = 0; i < 30000; ++i) {
+    const bool is_late = i >= 20000;
+    text += fmt::format("c{},2024-01-01 00:00:00.{},w{},{}\n{}", i, i, 9 - i / 3000,
+                        is_late ? "more" : "02", i % 1000 == 0 ? "\n" : "");
+    values.insert(values.end(), {0, 0, std::floor(i / 3000.0), is_late ? 1.0 : 0.0});
+  }
+  const Reading reading = read(text);
+  ASSERT_EQ(reading.values, values);
+  EXPECT_EQ(reading.columns[0].type, Column::Type::many);
+  EXPECT_EQ(reading.columns[1].type, Column::Type::date);
+  EXPECT_EQ(reading.columns[2].values.front(), "w9");
+  EXPECT_EQ(reading.columns[3].values, (Names{"02", "more"}));
+  EXPECT_EQ(read_whole(*make_csv_source(Bytes::holding(text), {})).columns[0].values.size(), 30000);
+}
+
+TEST(CsvSource, TellsOfAnEmptyRowThatMayBeAMissingValue) {
+  EXPECT_THAT(make_csv_source(Bytes::holding("a\n1\n\"\"\n2\n"), {})->notes(),
               testing::ElementsAre(HasSubstr("line 3")));
-  EXPECT_TRUE(make_csv_table(Bytes::holding("a\n1\n2\n\n"), {})->notes().empty());
+  EXPECT_TRUE(make_csv_source(Bytes::holding("a\n1\n2\n\n"), {})->notes().empty());
 }
 
-TEST(CsvTable, StopsAtAFileWithTwoReadingsAndTheOptionSettlesIt) {
+TEST(CsvSource, StopsAtAFileWithTwoReadingsAndTheOptionSettlesIt) {
   struct Case {
     const char* text;
     const char* advice;
@@ -97,15 +136,14 @@ TEST(CsvTable, StopsAtAFileWithTwoReadingsAndTheOptionSettlesIt) {
   }
 }
 
-TEST(CsvTable, NamesTheLineAndColumnOfAFault) {
+TEST(CsvSource, NamesTheLineAndColumnOfAFault) {
   for (const auto& [text, message] : std::vector<std::pair<const char*, const char*>>{
            {"", "no rows"},
            {"a,b\n", "no rows"},
            {"a,b\r\n1,2\r\n\r\n3,x\r\n4,5", "line 4, column 'b': 'x' is not a number"},
-           {"a,b\n1,2\n,3\n", "line 3, column 'a': the cell is empty"},
-           {"a,b\n1,2\nNA,3\n", "'NA' is a missing value"},
-           {"NA,1\n2,3\n", "line 1, column 'column1'"},
-           {"a,b\n1,-inf\n", "line 2, column 'b': '-inf' is not finite"},
+           {"a,b\n1,2\n3,y\nx,4\n5,6\n", "line 3, column 'b'"},
+           {"a;b\n1,5;2.5\n3,5;4.5\n", "line 2, column 'b': '2.5' is not a number when"},
+           {"a,b\n1,-inf\n", "line 2, column 'b': '-inf' is not a number"},
            {"a,b\n1,2\n3\n", "line 3 has 1 cell, but the table has 2"},
            {"1,2\n3,4,5\n6,7,8\n", "line 1 has 2 cells"},
            {"a,b\n1,2\n3,4,5\n", "line 3 has 3 cells"},
@@ -118,7 +156,7 @@ TEST(CsvTable, NamesTheLineAndColumnOfAFault) {
   }
 }
 
-TEST(CsvTable, KeepsOrderAndReportsTheFirstFaultAcrossChunks) {
+TEST(CsvSource, KeepsOrderAndReportsTheFirstFaultAcrossChunks) {
   std::string text = "a;b\n";
   Values values;
   for (int i = 0; i < 100000; ++i) {
@@ -130,7 +168,7 @@ TEST(CsvTable, KeepsOrderAndReportsTheFirstFaultAcrossChunks) {
   EXPECT_THAT(read(text + "x;1\n" + text).error, HasSubstr("line 100102, column 'a': 'x'"));
 }
 
-TEST(CsvTable, AnyTextGivesWholeRowsOrAMessage) {
+TEST(CsvSource, AnyTextGivesWholeRowsOrAMessage) {
   constexpr std::string_view kAlphabet = "\",,;; \t\r\n\n\n#a-.0111223";
   std::mt19937 random(3);
   for (int trial = 0; trial < 20000; ++trial) {

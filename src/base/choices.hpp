@@ -1,0 +1,25 @@
+#pragma once
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+
+#include "kentron/errors.hpp"
+
+namespace kentron {
+
+/// The member of an enumeration whose `names` are in its order. An unknown one is an OptionError.
+template <class Choice>
+Choice parse_choice(std::string_view option, std::span<const std::string_view> names,
+                    std::string_view name) {
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (names[i] == name) return static_cast<Choice>(i);
+  }
+  throw OptionError(
+      fmt::format("{} must be '{}', not '{}'", option, fmt::join(names, "' or '"), name));
+}
+
+}  // namespace kentron

@@ -1,0 +1,91 @@
+#include "data/number_roles.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <string>
+
+#include "data/dates.hpp"
+#include "data/text_roles.hpp"
+
+namespace kentron::data {
+namespace {
+
+/// Fewer numbers than this count up by chance, or are months or the steps of an experiment.
+constexpr std::size_t kLeastCounted = 21;
+/// Minutes, hours, days and weeks start again sooner than this.
+constexpr std::size_t kLeastMeanRun = 61;
+
+/// As id, user_id, CustomerID or index are, and paid is not.
+bool is_named_as_key(std::string_view name) {
+  std::string lower(name);
+  for (char& byte : lower) byte = static_cast<char>(std::tolower(static_cast<unsigned char>(byte)));
+  const std::string last_word = lower.substr(lower.find_last_of(" _.-") + 1);
+  const bool ends_in_id = (name.ends_with("Id") || name.ends_with("ID")) && name.size() > 2 &&
+                          std::islower(static_cast<unsigned char>(name[name.size() - 3])) != 0;
+  return ends_in_id || last_word == "id" || lower == "index" || lower == "row" || lower == "#";
+}
+
+class Numbers {
+ public:
+  Numbers(const MatrixView& cells, std::size_t column) : cells_(cells), column_(column) {}
+
+  /// Whether they count up from 0 or 1, and seldom start again, as in files that were joined.
+  [[nodiscard]] bool count_in_long_runs() const {
+    if (at(0) != 0 && at(0) != 1) return false;
+    std::size_t runs = 1;
+    for (std::size_t i = 1; i < cells_.rows; ++i) {
+      if (at(i) == at(i - 1) + 1) continue;
+      if (at(i) != at(0) || ++runs * kLeastMeanRun > cells_.rows) return false;
+    }
+    return runs > 1;
+  }
+
+  [[nodiscard]] bool are_whole_and_all_different() const {
+    if (!all([](double value) { return value == std::trunc(value); })) return false;
+    std::vector<double> values(cells_.rows);
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = at(i);
+    if (!std::is_sorted(values.begin(), values.end())) std::sort(values.begin(), values.end());
+    return std::adjacent_find(values.begin(), values.end()) == values.end();
+  }
+
+  template <class Test>
+  [[nodiscard]] bool all(const Test& test) const {
+    for (std::size_t i = 0; i < cells_.rows; ++i) {
+      if (!test(at(i))) return false;
+    }
+    return true;
+  }
+
+ private:
+  [[nodiscard]] double at(std::size_t row) const { return value_at(cells_, row, column_); }
+
+  const MatrixView& cells_;
+  std::size_t column_;
+};
+
+}  // namespace
+
+std::string_view reason_against_numbers(const MatrixView& cells, std::size_t column,
+                                        std::string_view name, const Extent& extent) {
+  const Numbers numbers(cells, column);
+  if (numbers.all([](double value) { return std::isnan(value) || is_packed_date(value); })) {
+    return kDateReason;
+  }
+  // The extent passes over rows without weight, which a counter has too.
+  double least = extent.least;
+  double most = extent.most;
+  const bool may_be_consecutive = numbers.all([&](double value) {
+    least = std::min(least, value);
+    most = std::max(most, value);
+    return value == std::trunc(value) && most - least < static_cast<double>(cells.rows);
+  });
+  const bool fills_range =
+      may_be_consecutive && most - least + 1 == static_cast<double>(cells.rows);
+  const bool is_suspect = (fills_range && cells.rows >= kLeastCounted) || is_named_as_key(name);
+  const bool counts =
+      (is_suspect && numbers.are_whole_and_all_different()) || numbers.count_in_long_runs();
+  return counts ? "numbers the rows" : "";
+}
+
+}  // namespace kentron::data

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "base/context.hpp"
+#include "kentron/profile.hpp"
+
+namespace kentron::data {
+
+/// A column to profile.
+struct Field {
+  std::size_t position = 0;
+  Column::Type type = Column::Type::number;
+  /// For text, the number of its values.
+  std::size_t values = 0;
+};
+
+/// The clusters get no columns if there would be more than `most_pairs` among them.
+Profile profile_fields(Context& context, const MatrixView& cells, std::span<const double> weights,
+                       std::span<const Field> fields, const ProfileOptions& options,
+                       std::size_t most_pairs = SIZE_MAX);
+
+}  // namespace kentron::data

@@ -1,0 +1,137 @@
+#include "data/recoding.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/buffer.hpp"
+#include "data/dates.hpp"
+
+namespace kentron::data {
+
+Recoding::Recoding(const Column& column, std::size_t position, const Gaps& gaps)
+    : position_(position), gaps_(&gaps) {
+  if (column.type != Column::Type::text) return;
+  kind_ = Kind::by_index;
+  // A source that declares its categories has marked its gaps, so that NA may be North America.
+  const Gaps given({.given = gaps.na.given, .usual = false});
+  for (const std::string& value : column.values) {
+    const bool is_gap = (column.declared ? given : gaps).among_words(value);
+    by_index_.push_back(is_gap ? kGap : static_cast<double>(by_index_.size()));
+  }
+}
+
+Recoding::Recoding(const Column& column, std::size_t position, const ModelColumn& target,
+                   const Gaps& gaps)
+    : Recoding(column, position, gaps) {
+  if (column.type == Column::Type::many) {
+    throw DataError(fmt::format("column '{}' holds texts that were not read", column.name));
+  }
+  if (target.feature.kind == Feature::Kind::number) {
+    list_numbers(column, target.is_date);
+  } else {
+    list_categories(column, target.categories);
+  }
+}
+
+void Recoding::list_numbers(const Column& column, bool dates) {
+  for (std::size_t i = 0; i < by_index_.size(); ++i) {
+    const std::string& text = column.values[i];
+    const auto date = dates ? parse_iso_date(text) : std::nullopt;
+    by_index_[i] =
+        gaps_->among_numbers(text) ? kGap : date.value_or(number_in(text).value_or(kUnknown));
+  }
+}
+
+void Recoding::list_categories(const Column& column, const std::vector<std::string>& categories) {
+  const bool is_text = kind_ == Kind::by_index;
+  if (!is_text) kind_ = Kind::by_number;
+  std::unordered_map<std::string_view, double> by_text;
+  for (std::size_t i = 0; i < categories.size(); ++i) {
+    by_text.emplace(categories[i], i);
+    const auto number = is_text ? category_number(categories[i]) : number_in(categories[i]);
+    if (number) by_number_.emplace(*number, i);
+  }
+  for (std::size_t i = 0; i < by_index_.size(); ++i) {
+    const std::string& text = column.values[i];
+    if (const auto same = by_text.find(text); same != by_text.end()) {
+      by_index_[i] = same->second;
+    } else if (!std::isnan(by_index_[i])) {
+      const auto equal = by_number_.find(category_number(text).value_or(kGap));
+      by_index_[i] = equal != by_number_.end() ? equal->second : kUnknown;
+    }
+  }
+}
+
+bool Recoding::changes_nothing() const {
+  if (kind_ != Kind::by_index) return kind_ == Kind::numbers && !gaps_->has_numbers();
+  for (std::size_t i = 0; i < by_index_.size(); ++i) {
+    if (by_index_[i] != static_cast<double>(i)) return false;
+  }
+  return true;
+}
+
+double Recoding::operator()(double cell) const {
+  if (std::isnan(cell)) return kGap;
+  if (kind_ == Kind::by_index) return by_index_[index_in(cell, by_index_.size())];
+  if (gaps_->includes(cell)) return kGap;
+  if (kind_ == Kind::numbers) return cell;
+  const auto found = by_number_.find(cell);
+  return found != by_number_.end() ? found->second : kUnknown;
+}
+
+std::optional<std::size_t> Recoding::first_unknown(const Table& table) const {
+  if (kind_ != Kind::by_number && std::count(by_index_.begin(), by_index_.end(), kUnknown) == 0) {
+    return std::nullopt;
+  }
+  for (std::size_t i = 0; i < table.cells.rows; ++i) {
+    if ((*this)(value_at(table.cells, i, position_)) == kUnknown) return i;
+  }
+  return std::nullopt;
+}
+
+Rows recode(Context& context, const Rows& rows, std::span<const Recoding> recodings) {
+  std::vector<const Recoding*> needed;
+  for (const Recoding& recoding : recodings) {
+    if (!recoding.changes_nothing()) needed.push_back(&recoding);
+  }
+  if (needed.empty()) return rows;
+  const std::size_t width = rows.view.columns;
+  Rows recoded = rows.writable != nullptr ? rows : Rows::allocate(rows.view.rows, width);
+  context.parallel(rows.view.rows, 16 * width, [&](const Share& share) {
+    for (std::size_t i = share.first; i < share.end(); ++i) {
+      double* const row = recoded.writable + i * width;
+      if (rows.writable == nullptr) {
+        with_values(rows.view,
+                    [&](const auto* cells) { std::copy_n(cells + i * width, width, row); });
+      }
+      for (const Recoding* recoding : needed) {
+        row[recoding->position()] = (*recoding)(row[recoding->position()]);
+      }
+    }
+  });
+  return recoded;
+}
+
+void require_numbers(const Table& table, const Recoding& recoding, bool fitting) {
+  const std::size_t j = recoding.position();
+  if (const auto row = recoding.first_unknown(table)) {
+    throw CellError(table, *row, j,
+                    stray_word_fault(cell_text(table, *row, j), table.columns[j].name, fitting));
+  }
+}
+
+std::optional<double> category_number(std::string_view text) {
+  const auto number = number_in(text);
+  return number && std::abs(*number) < 0x1p53 ? number : std::nullopt;
+}
+
+std::string cell_text(const Table& table, std::size_t row, std::size_t column) {
+  const double cell = value_at(table.cells, row, column);
+  const std::vector<std::string>& values = table.columns[column].values;
+  if (table.columns[column].type != Column::Type::text) return text_of(cell);
+  return values[index_in(cell, values.size())];
+}
+
+}  // namespace kentron::data

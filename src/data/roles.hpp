@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "data/statistics.hpp"
+#include "kentron/table_model.hpp"
+
+namespace kentron::data {
+
+/// A table whose columns have been given their roles.
+struct Survey {
+  /// With reasons and categories, but as yet no scaling, and no fill but that of presence flags.
+  std::vector<ModelColumn> columns;
+  /// As wide as the table. Used columns hold numbers, or the indices of the categories above.
+  Rows rows;
+  std::vector<double> weights{};
+  /// For each column; empty if the cells were not looked at.
+  std::vector<Extent> extents{};
+  std::vector<std::string> notes{};
+};
+
+/// Decides which columns are numbers, which are categories, and which are left out.
+Survey survey(Context& context, const Table& table, const TableOptions& options);
+
+/// Throws a CellError if a column of this extent holds an infinity.
+void require_finite(const Table& table, const MatrixView& cells, std::size_t column,
+                    const Extent& extent);
+
+}  // namespace kentron::data

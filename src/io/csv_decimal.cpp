@@ -1,0 +1,72 @@
+#include "io/csv_decimal.hpp"
+
+#include <fmt/format.h>
+
+#include <atomic>
+#include <optional>
+
+#include "io/csv_number.hpp"
+
+namespace kentron::io {
+namespace {
+
+bool contains(std::string_view text, char byte) {
+  return text.find(byte) != std::string_view::npos;
+}
+
+struct Evidence {
+  std::optional<char> mark;
+  /// The first number that has two readings.
+  std::string_view doubt;
+  std::size_t doubt_column = 0;
+};
+
+Evidence search(const CsvText& csv, std::string_view chunk, std::span<const std::size_t> columns) {
+  const char delimiter = csv.layout().delimiter;
+  Evidence found;
+  if (!contains(chunk, '.') && !contains(chunk, delimiter == ',' ? '"' : ',')) return found;
+  csv.for_each_row(chunk, [&](const Record& record) {
+    for (std::size_t j = 0; j < columns.size() && !found.mark; ++j) {
+      const std::string_view text = csv.cell(record, columns[j]).text;
+      if (!contains(text, '.') && !contains(text, ',')) continue;
+      double value = 0;
+      const bool point = parse_number(text, '.', value);
+      if (point != parse_number(text, ',', value)) found.mark = point ? '.' : ',';
+      // 1.234 raises a doubt only among semicolons, which often come with decimal commas.
+      if (point && found.doubt.empty() && (delimiter == ';' || contains(text, ','))) {
+        found.doubt = text;
+        found.doubt_column = columns[j];
+      }
+    }
+  });
+  return found;
+}
+
+}  // namespace
+
+char find_decimal_mark(const CsvText& csv, std::span<const std::size_t> columns) {
+  if (csv.layout().delimiter == ',' && !contains(csv.layout().body, '"')) return '.';
+  std::vector<Evidence> found(csv.chunks().size());
+  std::atomic<std::size_t> settled_by = found.size();
+  csv.for_each_chunk([&](std::size_t i) {
+    if (i > settled_by) return;
+    found[i] = search(csv, csv.chunks()[i], columns);
+    if (found[i].mark) settled_by = i;
+  });
+  for (const Evidence& evidence : found) {
+    if (evidence.mark) return *evidence.mark;
+  }
+  for (const Evidence& evidence : found) {
+    double with_point = 0;
+    double with_comma = 0;
+    if (!parse_number(evidence.doubt, '.', with_point)) continue;
+    parse_number(evidence.doubt, ',', with_comma);
+    throw DataError(
+        fmt::format("{}: '{}' could be {} or {}; say which with --decimal . or --decimal ,",
+                    csv.place_of(evidence.doubt, evidence.doubt_column), evidence.doubt, with_point,
+                    with_comma));
+  }
+  return '.';
+}
+
+}  // namespace kentron::io

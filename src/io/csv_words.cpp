@@ -1,0 +1,62 @@
+#include "io/csv_words.hpp"
+
+#include <cmath>
+#include <numeric>
+
+namespace kentron::io {
+namespace {
+
+/// In place of an index, while a meaning is not settled.
+constexpr double kNoIndex = -1;
+
+}  // namespace
+
+double ChunkWords::add(const Cell& cell, const data::Gaps& gaps) {
+  std::uint32_t code = kBlank;
+  if (words_.size() == limit_) {
+    if (!gaps.among_words(cell.text)) code = kUnlisted;
+  } else if (!cell.text.empty()) {
+    const auto [entry, is_new] = codes_.try_emplace(cell.text, counts_.size());
+    if (is_new) {
+      words_.push_back(cell);
+      counts_.push_back(0);
+    }
+    code = entry->second;
+  }
+  ++counts_[code];
+  return std::bit_cast<double>(std::bit_cast<std::uint64_t>(data::kGap) | code);
+}
+
+void ColumnWords::add(ChunkWords& chunk,
+                      const std::function<std::optional<std::string>(const Cell&)>& read) {
+  chunks_.push_back(&chunk);
+  cells_ += std::accumulate(chunk.counts_.begin(), chunk.counts_.end(), std::size_t{0});
+  unlisted_cells_ += chunk.counts_[ChunkWords::kUnlisted];
+  chunk.meanings_ = {data::kGap, kNoIndex};
+  for (const Cell& word : chunk.words_) {
+    const std::size_t cells = chunk.counts_[chunk.meanings_.size()];
+    std::optional<std::string> value = read(word);
+    if (!value) {
+      chunk.meanings_.push_back(data::kGap);
+    } else if (listed_.size() == limit_) {
+      chunk.meanings_.push_back(kNoIndex);
+      unlisted_cells_ += cells;
+    } else {
+      const auto [entry, is_new] = indices_.try_emplace(std::move(*value), listed_.size());
+      if (is_new) listed_.push_back({entry->first});
+      listed_[entry->second].cells += cells;
+      chunk.meanings_.push_back(static_cast<double>(entry->second));
+    }
+  }
+}
+
+void ColumnWords::settle(const std::function<double(std::size_t)>& meaning) {
+  for (ChunkWords* chunk : chunks_) {
+    for (double& index : chunk->meanings_) {
+      if (std::isnan(index)) continue;
+      index = index == kNoIndex ? 0 : meaning(static_cast<std::size_t>(index));
+    }
+  }
+}
+
+}  // namespace kentron::io
