@@ -15,7 +15,7 @@ constexpr const char* kDataHelp =
 
 constexpr const char* kFitExamples = R"(Examples:
   kentron fit customers.csv -k 4
-  kentron fit customers.csv -k 4 --ignore churned --out labelled.csv --model model.json
+  kentron fit customers.csv -k 4 --ignore region --out labelled.csv --model model.json
   kentron fit vectors.npy -k 1000 --metric cosine --centers centers.npy --out labels.npy)";
 
 constexpr const char* kPredictExamples = R"(Examples:

@@ -37,7 +37,7 @@ def test_default_scaling_depends_on_the_file_and_the_metric() -> None:
 
 def test_scaling_survives_constant_huge_and_tiny_columns() -> None:
     rows = "a,b,c\n0.1,1e300,1e-300\n0.1,3e300,3e-300\n0.1,2e300,2e-300\n"
-    summary = fit(write("t.csv", rows), "-k", 1)
+    summary = fit(write("t.csv", rows), "-k", 1, "--columns", "a,b,c")
     np.testing.assert_allclose(summary["centers"], [[0.1, 2e300, 2e-300]])
     assert summary["error"] == pytest.approx(6)
 
@@ -114,8 +114,9 @@ def test_bad_usage_is_found_before_the_file_is_opened(options: str, word: str) -
     ("content", "options", "message"),
     [
         ("a\n1\n2\n", "-k 3", "3"),
-        ("a,b\n1,x\n2,y\n", "-k 1", "line 2, column 'b': 'x' is not a number"),
-        ("a,b\n1,2\n2,\n", "-k 1", "--ignore 'b'"),
+        ("a,b\n1,x\n2,3\n", "-k 1", "line 2, column 'b': 'x' is not a number"),
+        ("a,b\n1,\n2,\n", "-k 1 --columns a,b", "column 'b' has no values"),
+        ("a,w\n1,2\n2,\n", "-k 1 --weights w", "line 3, column 'w'"),
         ("a,b\n1,2\n", "-k 1 --ignore c", "no column 'c'; the columns are 'a', 'b'"),
         ("a,b\n1,2\n", "-k 1 --ignore a,b", "no column is left"),
         ("a,w\n1,2\n\n2,-1\n", "-k 1 --weights w", "line 4, column 'w'"),

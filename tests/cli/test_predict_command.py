@@ -4,7 +4,7 @@ import pytest
 from command import CUSTOMERS, MODEL_V1, refusal, run, write
 
 
-@pytest.mark.parametrize("options", ["", "--scale range", "--metric cosine", "--weights age"])
+@pytest.mark.parametrize("options", ["", "--scale range", "--metric cosine", "--weights visits"])
 def test_predict_repeats_the_labels_of_fit(options: str) -> None:
     fitted = run("fit", CUSTOMERS, "-k", 9, *options.split(), "--model", "m.json", "--out", "-")
     assert run("predict", "m.json", CUSTOMERS).stdout == fitted.stdout
