@@ -1,11 +1,14 @@
 #include <exception>
 #include <iostream>
 #include <new>
+#include <string>
+#include <vector>
 
 #include "arguments.hpp"
 #include "console.hpp"
 #include "io/output.hpp"
 #include "kentron/errors.hpp"
+#include "weka/command.hpp"
 
 namespace kentron::cli {
 
@@ -19,6 +22,11 @@ int main(int argc, char** argv) {
   constexpr int kBadUsage = 2;
   io::remove_temporaries_on_signals();
   try {
+    if (argc > 1 && std::string_view(argv[1]) == "weka") {
+      weka::run_command(std::vector<std::string>(argv + 2, argv + argc),
+                        [](std::string_view note) { cli::tell("note", note); });
+      return 0;
+    }
     std::visit([](const auto& request) { cli::execute(request); },
                cli::parse_arguments(argc, argv));
     return 0;

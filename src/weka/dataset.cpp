@@ -1,0 +1,120 @@
+#include "weka/dataset.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <numeric>
+
+#include "base/buffer.hpp"
+#include "io/arff.hpp"
+#include "io/arff_tokens.hpp"
+#include "io/output.hpp"
+#include "io/source.hpp"
+#include "io/text.hpp"
+#include "weka/layout.hpp"
+
+namespace kentron::weka {
+namespace {
+
+Dataset from_arff(const io::Arff& arff) {
+  Dataset data{.table = arff.table(), .is_arff = true};
+  for (std::size_t i = 0; i < data.table.cells.rows; ++i) data.sparse.push_back(arff.is_sparse(i));
+  for (const auto& [column, pattern] : arff.header().dates) {
+    data.dates[data.table.columns[column].name] = pattern;
+  }
+  return data;
+}
+
+void set_cells(Table& table, Matrix cells) {
+  const auto held = std::make_shared<const Matrix>(std::move(cells));
+  table.cells = held->view();
+  table.owner = held;
+}
+
+}  // namespace
+
+io::Bytes read_text(const std::string& path) {
+  io::Bytes bytes = io::read_file(path);
+  try {
+    return io::decode(bytes, "");
+  } catch (const DataError&) {
+    if (bytes.view.find('\0') != std::string_view::npos) {
+      throw DataError("this is not ARFF or CSV text in UTF-8");
+    }
+    return io::decode(bytes, "ISO-8859-1");
+  }
+}
+
+Dataset Dataset::parse(const std::string& path, const io::Bytes& text) {
+  if (io::has_extension(path, ".arff") || io::is_arff(text.view)) return from_arff(io::Arff(text));
+  const auto source = io::open_source(path, text);
+  Dataset data{.table = io::read_whole(*source)};
+  data.sparse.resize(data.table.cells.rows);
+  data.notes = source->notes();
+  return data;
+}
+
+void Dataset::check_clusterable(bool allow_dates) const {
+  if (table.cells.rows == 0) throw DataError("there are no rows");
+  if (table.columns.empty()) throw DataError("no column is left beside the class");
+  for (const Column& column : table.columns) {
+    if (column.type == Column::Type::date && !allow_dates) {
+      throw DataError(fmt::format("'{}' holds dates; -do-not-check-capabilities lets them through",
+                                  io::excerpt(column.name)));
+    }
+    if (column.type == Column::Type::text && is_arff && !column.declared) {
+      throw DataError(fmt::format(
+          "'{}' is a string attribute, which SimpleKMeans does not take; `kentron fit` does",
+          io::excerpt(column.name)));
+    }
+  }
+}
+
+Table Dataset::remove_column(std::size_t column) {
+  Table removed{.columns = {table.columns[column]}, .cells = {}};
+  set_cells(removed, copy_columns(table.cells, {&column, 1}));
+  std::vector<std::size_t> others(table.columns.size() - 1);
+  std::iota(others.begin(), others.begin() + column, 0);
+  std::iota(others.begin() + column, others.end(), column + 1);
+  set_cells(table, copy_columns(table.cells, others));
+  table.columns.erase(table.columns.begin() + column);
+  return removed;
+}
+
+std::string Dataset::cell_text(double cell, std::size_t column) const {
+  if (std::isnan(cell)) return "?";
+  const Column& about = table.columns[column];
+  if (about.type == Column::Type::text) {
+    return io::arff_quoted(about.values[static_cast<std::size_t>(cell)]);
+  }
+  const auto date = dates.find(about.name);
+  return date == dates.end() ? rounded(cell, 6) : io::arff_quoted(date->second.format(cell));
+}
+
+std::string Dataset::row_text(std::span<const double> cells,
+                              std::optional<std::size_t> like) const {
+  const bool is_sparse = like && sparse[*like];
+  std::vector<std::string> parts;
+  for (std::size_t j = 0; j < cells.size(); ++j) {
+    if (!is_sparse) {
+      parts.push_back(cell_text(cells[j], j));
+    } else if (cells[j] != 0) {
+      parts.push_back(fmt::format("{} {}", j, cell_text(cells[j], j)));
+    }
+  }
+  std::string text = fmt::to_string(fmt::join(parts, ","));
+  if (is_sparse) text = fmt::format("{{{}}}", text);
+  const double weight = like && !table.weights.empty() ? table.weights[*like] : 1;
+  return weight == 1 ? text : fmt::format("{},{{{}}}", text, rounded(weight, 6));
+}
+
+Matrix copy_columns(const MatrixView& cells, std::span<const std::size_t> columns) {
+  Matrix copy = large_matrix(cells.rows, columns.size());
+  auto out = copy.values.begin();
+  for (std::size_t i = 0; i < cells.rows; ++i) {
+    for (const std::size_t j : columns) *out++ = row_of(cells, i)[j];
+  }
+  return copy;
+}
+
+}  // namespace kentron::weka
