@@ -7,17 +7,15 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <limits>
 #include <unordered_map>
 
-#include "base/buffer.hpp"
+#include "data/rows.hpp"
 #include "io/arff_tokens.hpp"
 
 namespace kentron::io {
 namespace {
 
 using Kind = ArffToken::Kind;
-constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
 
 // Sparse rows are held dense, so a short file could ask for any amount of memory.
 constexpr std::size_t kCellsAlwaysAllowed = std::size_t{1} << 24;
@@ -46,7 +44,7 @@ class RowReader {
       const Column& column = header.columns[j];
       for (const std::string& label : column.values) labels_[j].emplace(label, labels_[j].size());
       const bool lacks_first = column.type == Column::Type::text && column.values.empty();
-      silent_row_.push_back(lacks_first ? kMissing : 0);
+      silent_row_.push_back(lacks_first ? data::kGap : 0);
     }
   }
 
@@ -80,7 +78,7 @@ class RowReader {
   double read_cell(ArffTokens& tokens, std::size_t j) const {
     const char* const start = tokens.position();
     const ArffToken token = tokens.next();
-    if (token.is_missing()) return kMissing;
+    if (token.is_missing()) return data::kGap;
     if (!token.is_value()) refuse_cell(token, j);
     const Column& column = header_.columns[j];
     if (column.declared) {
@@ -181,11 +179,11 @@ void Arff::find_rows() {
 
 void Arff::read_rows() {
   const std::size_t width = table_.columns.size();
-  const auto cells = std::make_shared<Buffer<double>>(rows_.size() * width);
+  const data::Rows cells = data::Rows::allocate(rows_.size(), width);
   std::vector<double> weights(rows_.size());
   const RowReader reader(header_, text());
   const auto read_row = [&](std::size_t i) {
-    weights[i] = reader.read(rows_[i], cells->data() + i * width);
+    weights[i] = reader.read(rows_[i], cells.writable + i * width);
   };
   try {
     tbb::parallel_for(std::size_t{0}, rows_.size(), read_row);
@@ -199,11 +197,11 @@ void Arff::read_rows() {
   tbb::parallel_for(std::size_t{0}, width, [&](std::size_t j) {
     Column& column = table_.columns[j];
     if (is_string(column) && !rows_.empty()) {
-      column.values = list_strings(text(), cells->data() + j, rows_.size(), width);
+      column.values = list_strings(text(), cells.writable + j, rows_.size(), width);
     }
   });
-  table_.cells = {cells->data(), rows_.size(), width};
-  table_.owner = cells;
+  table_.cells = cells.view;
+  table_.owner = cells.owner;
   if (std::ranges::any_of(weights, [](double weight) { return weight != 1; })) {
     table_.weights = std::move(weights);
   }

@@ -20,15 +20,15 @@ struct Canopy {
   std::vector<double> scores{};
 };
 
-double radius_for(const Table& table) {
+double radius_for(Context& context, const Table& table) {
   const GroupProfile all = profile(table, {}).all;
-  const std::vector<Range> ranges = ranges_of(table.cells);
+  const std::vector<data::Extent> ranges = ranges_of(context, table.cells);
   double sum = 0;
   for (std::size_t j = 0; j < ranges.size(); ++j) {
     if (table.columns[j].type == Column::Type::text) {
       sum += 0.25;
-    } else if (ranges[j].high > ranges[j].low && all.rows >= 3) {
-      sum += 0.5 * all.columns[j].deviation / (ranges[j].high - ranges[j].low);
+    } else if (ranges[j].most > ranges[j].least && all.rows >= 3) {
+      sum += 0.5 * all.columns[j].deviation / (ranges[j].most - ranges[j].least);
     }
   }
   return std::sqrt(sum);
@@ -41,8 +41,8 @@ class Canopies {
       : context_(context),
         cells_(table.cells),
         flags_(flags),
-        distance_(Distance::over(table, {})),
-        radius_(flags.radius < 0 ? radius_for(table) : flags.radius) {}
+        distance_(Distance::over(context, table, {})),
+        radius_(flags.radius < 0 ? radius_for(context, table) : flags.radius) {}
 
   void take(std::span<const std::size_t> rows) {
     Matrix block(0, cells_.columns);
@@ -120,7 +120,7 @@ Starts canopy_starts(Context& context, const Table& table, std::size_t k, const 
                      JavaRandom random) {
   for (int unused = 0; unused < 10; ++unused) random.bits(32);
   JavaRandom shuffler = random;
-  std::vector<std::size_t> order = in_order(table.cells.rows);
+  std::vector<std::size_t> order = data::all_positions(table.cells.rows);
   for (std::size_t j = order.size() - 1; j > 0; --j) {
     std::swap(order[j], order[shuffler.below(j + 1)]);
   }

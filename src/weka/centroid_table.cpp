@@ -74,7 +74,7 @@ class CentroidTable {
   [[nodiscard]] std::size_t room_for(double center, const Column& column) const {
     if (is_nominal(column)) {
       const auto label = static_cast<std::size_t>(std::isnan(center) ? 0 : center);
-      return column.values.empty() ? 0 : length_of(column.values[label]);
+      return length_of(column.values[label]);
     }
     if (!std::isfinite(center)) return 0;
     const double magnitude = std::log(std::abs(center)) / std::log(10);
@@ -151,7 +151,7 @@ class CentroidTable {
 double center_of(const ColumnProfile& cells, const Column& column, Metric metric) {
   if (!is_nominal(column)) return metric == Metric::manhattan ? cells.median : cells.mean;
   const auto mode = std::ranges::max_element(cells.counts);
-  if (mode == cells.counts.end() || cells.missing > *mode) return NAN;
+  if (cells.missing > *mode) return ColumnProfile::none;
   return mode - cells.counts.begin();
 }
 

@@ -49,7 +49,7 @@ class Habits {
   [[nodiscard]] std::vector<double> find_weightless_center() const {
     std::vector<double> center;
     for (const Feature& feature : engine_.distance().features) {
-      center.push_back(feature.categories > 0 ? 0 : NAN);
+      center.push_back(feature.categories > 0 ? 0 : data::kGap);
     }
     return center;
   }
@@ -67,14 +67,15 @@ TableModel model_without_centers(const Table& table, const Distance& distance,
                    .metric = distance.metric,
                    .scaling = flags.distance.unscaled ? Scaling::none : Scaling::range};
   for (const Column& column : table.columns) {
-    model.columns.push_back({column.name, column.type == Column::Type::date ? "dates" : "by -R"});
+    model.columns.push_back(
+        {column.name, column.type == Column::Type::date ? "dates" : "excluded by -R"});
   }
   for (std::size_t at = 0; at < distance.columns.size(); ++at) {
     const std::size_t j = distance.columns[at];
     model.columns[j] = {.name = table.columns[j].name,
                         .feature = distance.features[at],
                         .categories = table.columns[j].values,
-                        .fill = flags.keep_missing ? NAN : fills[j]};
+                        .fill = flags.keep_missing ? data::kGap : fills[j]};
   }
   return model;
 }
@@ -101,9 +102,9 @@ Clustering cluster(const Table& table, const Flags& flags) {
   const MatrixView& cells = result.table.cells;
   // Canopies and rows together can give more starts than there are rows.
   const std::size_t k = std::min<std::size_t>(flags.k, 2 * cells.rows);
-  const Distance distance = Distance::over(result.table, flags.distance);
   const RunOptions run{.threads = flags.threads};
   Context context(run);
+  const Distance distance = Distance::over(context, result.table, flags.distance);
   Engine engine(context, cells, table.weights, distance, k);
 
   const JavaRandom random(flags.seed);
@@ -112,7 +113,7 @@ Clustering cluster(const Table& table, const Flags& flags) {
   };
   switch (flags.start) {
     case Start::random:
-      add_random_rows(result.starts, cells, in_order(cells.rows), k, random);
+      add_random_rows(result.starts, cells, data::all_positions(cells.rows), k, random);
       break;
     case Start::plus_plus:
       result.starts = plus_plus_starts(cells, engine, k, random);

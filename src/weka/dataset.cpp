@@ -1,11 +1,12 @@
 #include "weka/dataset.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
-#include <numeric>
 
 #include "base/buffer.hpp"
+#include "data/statistics.hpp"
 #include "io/arff.hpp"
 #include "io/arff_tokens.hpp"
 #include "io/output.hpp"
@@ -62,6 +63,9 @@ void Dataset::check_clusterable(bool allow_dates) const {
       throw DataError(fmt::format("'{}' holds dates; -do-not-check-capabilities lets them through",
                                   io::excerpt(column.name)));
     }
+    if (column.declared && column.values.empty()) {
+      throw DataError(fmt::format("'{}' has no labels", io::excerpt(column.name)));
+    }
     if (column.type == Column::Type::text && is_arff && !column.declared) {
       throw DataError(fmt::format(
           "'{}' is a string attribute, which SimpleKMeans does not take; `kentron fit` does",
@@ -73,9 +77,8 @@ void Dataset::check_clusterable(bool allow_dates) const {
 Table Dataset::remove_column(std::size_t column) {
   Table removed{.columns = {table.columns[column]}, .cells = {}};
   set_cells(removed, copy_columns(table.cells, {&column, 1}));
-  std::vector<std::size_t> others(table.columns.size() - 1);
-  std::iota(others.begin(), others.begin() + column, 0);
-  std::iota(others.begin() + column, others.end(), column + 1);
+  std::vector<std::size_t> others = data::all_positions(table.columns.size());
+  others.erase(others.begin() + column);
   set_cells(table, copy_columns(table.cells, others));
   table.columns.erase(table.columns.begin() + column);
   return removed;

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "base/buffer.hpp"
+#include "data/rows.hpp"
 #include "weka/dataset.hpp"
 
 namespace kentron::weka {
@@ -14,15 +14,13 @@ namespace {
 class Totals {
  public:
   Totals(const Column& column, double total_weight)
-      : is_nominal_(column.type == Column::Type::text),
-        present_(total_weight),
-        labels_(std::max<std::size_t>(column.values.size(), 1)),
-        has_labels_(!column.values.empty()) {
-    labels_[0] = total_weight;
+      : present_(total_weight), labels_(column.values.size()) {
+    if (is_nominal()) labels_[0] = total_weight;
   }
 
   void add(double cell, double weight) {
-    if (is_nominal_) {
+    if (is_nominal()) {
+      // The first label gets what the others and the gaps leave of the total.
       if (!std::isnan(cell)) labels_[static_cast<std::size_t>(cell)] += weight;
       labels_[0] -= weight;
     } else if (std::isnan(cell)) {
@@ -35,20 +33,20 @@ class Totals {
   }
 
   [[nodiscard]] double fill() const {
-    if (is_nominal_) return has_labels_ ? std::ranges::max_element(labels_) - labels_.begin() : NAN;
+    if (is_nominal()) return std::ranges::max_element(labels_) - labels_.begin();
     if (present_ <= 1e-6) return 0;
     // A rounded mean would give a constant column a range, which scaling would then stretch.
     return low_ == high_ ? low_ : sum_ / present_;
   }
 
  private:
-  bool is_nominal_;
+  [[nodiscard]] bool is_nominal() const { return !labels_.empty(); }
+
   double present_;
   double sum_ = 0;
   double low_ = HUGE_VAL;
   double high_ = -HUGE_VAL;
   std::vector<double> labels_;
-  bool has_labels_;
 };
 
 }  // namespace
@@ -70,15 +68,15 @@ std::vector<double> fill_values(const Table& table) {
 }
 
 Table filled(const Table& table, const std::vector<double>& fills) {
-  const auto cells = std::make_shared<Buffer<double>>(table.cells.rows * fills.size());
-  double* out = cells->data();
+  const data::Rows rows = data::Rows::allocate(table.cells.rows, fills.size());
+  double* out = rows.writable;
   for (std::size_t i = 0; i < table.cells.rows; ++i) {
     out = std::transform(fills.begin(), fills.end(), row_of(table.cells, i).begin(), out,
                          [](double fill, double cell) { return std::isnan(cell) ? fill : cell; });
   }
   Table copy = table;
-  copy.cells.data = cells->data();
-  copy.owner = cells;
+  copy.cells = rows.view;
+  copy.owner = rows.owner;
   return copy;
 }
 

@@ -6,8 +6,7 @@
 
 namespace kentron::weka {
 
-/// What each column's gaps become: its mean or its mode, with sums taken as Weka takes them. NaN
-/// for a nominal column that has no labels.
+/// What each column's gaps become: its mean or its mode, with sums taken as Weka takes them.
 std::vector<double> fill_values(const Table& table);
 
 /// A copy of the table with these values in its gaps.

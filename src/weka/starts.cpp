@@ -45,12 +45,6 @@ void Starts::add(std::span<const double> cells, std::optional<std::size_t> row) 
   keys_.insert(key_of(cells));
 }
 
-std::vector<std::size_t> in_order(std::size_t count) {
-  std::vector<std::size_t> order(count);
-  std::iota(order.begin(), order.end(), 0);
-  return order;
-}
-
 void add_random_rows(Starts& starts, const MatrixView& cells, std::vector<std::size_t> order,
                      std::size_t k, JavaRandom random) {
   for (; starts.size() < k && !order.empty(); order.pop_back()) {
@@ -85,7 +79,7 @@ Starts plus_plus_starts(const MatrixView& cells, Engine& engine, std::size_t k, 
 }
 
 Starts farthest_starts(Context& context, const Table& table, std::size_t k) {
-  Distance distance = Distance::over(table, {});
+  Distance distance = Distance::over(context, table, {});
   for (Feature& feature : distance.features) {
     if (feature.kind == Feature::Kind::number && feature.scale < 1e-6) feature.scale = 0;
   }

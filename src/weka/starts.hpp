@@ -31,9 +31,6 @@ class Starts {
   std::set<std::vector<double>> keys_;
 };
 
-/// 0, 1, 2 and so on.
-std::vector<std::size_t> in_order(std::size_t count);
-
 /// Draws from the rows in `order`, passing over duplicates, until there are k starts.
 void add_random_rows(Starts& starts, const MatrixView& cells, std::vector<std::size_t> order,
                      std::size_t k, JavaRandom random);

@@ -75,7 +75,7 @@ def test_canopy_starts_are_the_largest_canopies() -> None:
     [(0.03125, "0.0313"), (-0.09375, "-0.0938"), (-1e-9, "-0"), (1e15, "1000000000000000")],
 )
 def test_centroids_are_rounded_as_in_java(value: float, printed: str) -> None:
-    assert report(table=arff([value], x="real")).count(f" {printed}") >= 2
+    assert centroids_in(report(table=arff([value], x="real")), "x") == [printed] * 2
 
 
 @pytest.mark.parametrize(
@@ -91,6 +91,10 @@ def test_dates_print_in_their_own_pattern(monkeypatch: pytest.MonkeyPatch) -> No
     text = report("-do-not-check-capabilities", table=table)
     assert starts_in(text) == ["1,'2 Jan 1970'"]
     assert centroids_in(text, "day")[0] == str(23 * 3600 * 1000)
+
+
+def test_a_csv_column_with_no_values_is_numeric() -> None:
+    assert centroids_in(report("-N", 1, table="x,y\n1,\n3,NA\n"), "y") == ["0", "0"]
 
 
 def test_latin_1_is_read() -> None:
@@ -140,6 +144,7 @@ def test_bad_usage(flags: list[object], message: str) -> None:
         (TABLE + "1,green", [], "standard input: line 12: expected a label"),
         (arff([], x="real"), [], "no rows"),
         (arff(["a"], s="string"), [], "'s' is a string attribute"),
+        (arff(["?"], c="{}"), [], "'c' has no labels"),
         (arff(["?"], d="date"), [], "-do-not-check-capabilities"),
         (TABLE, ["-c", 1], "'x', is not nominal"),
         (arff(["a"], c="{a}"), ["-c", 1], "no column is left"),

@@ -65,6 +65,12 @@ def test_plus_plus_stops_when_distinct_rows_run_out(rows: list[object], seed: in
     assert "of the 4 clusters" in done.stderr
 
 
+def test_an_empty_column_that_ruins_the_run_is_named() -> None:
+    done = run("-M", "-init", 3, table=arff(["0,?", "9,?"], x="real", y="real"))
+    assert centroids_in(done.stdout, "x") == ["4.5", "4.5"]
+    assert "the empty column 'y'" in done.stderr
+
+
 def test_canopies_do_not_approximate_labels() -> None:
     table = arff([f"{i * 7 % 31},{i * i % 17}" for i in range(60)], x="real", y="real")
     assert report("-N", 5, "-C", "-t1", 0.01, table=table) == report("-N", 5, table=table)
