@@ -141,13 +141,13 @@ std::vector<std::string> list_strings(std::string_view text, double* cell, std::
   std::vector<std::string> values;
   std::unordered_map<std::string, std::size_t> indices;
   for (std::size_t i = 0; i < rows; ++i) {
-    double& place = cell[i * stride];
+    const double place = cell[i * stride];
     if (std::isnan(place)) continue;
     ArffTokens tokens(text.substr(static_cast<std::size_t>(place)));
     const auto [entry, is_new] =
         indices.try_emplace(std::string(tokens.next().text), values.size());
     if (is_new) values.push_back(entry->first);
-    place = entry->second;
+    cell[i * stride] = entry->second;
   }
   return values;
 }

@@ -21,6 +21,17 @@ std::string count_text(double count, const GroupProfile& group) {
   return fmt::format("{} ({:3}%)", java_text(count), percent);
 }
 
+/// Weka's estimate of a value's length, which need not be enough.
+std::size_t room_for(double center, const Column& column) {
+  if (is_nominal(column)) {
+    const auto label = static_cast<std::size_t>(std::isnan(center) ? 0 : center);
+    return length_of(column.values[label]);
+  }
+  if (!std::isfinite(center)) return 0;
+  const double magnitude = std::log(std::abs(center)) / std::log(10);
+  return static_cast<std::size_t>((magnitude < 0 ? 1 : magnitude) + 6);
+}
+
 class CentroidTable {
  public:
   CentroidTable(const std::vector<Column>& columns, const Profile& profile, Metric metric,
@@ -68,17 +79,6 @@ class CentroidTable {
       for (const std::string& label : column.values) width = std::max(width, length_of(label) + 1);
     }
     return width + 2;
-  }
-
-  /// Weka's estimate of a value's length, which need not be enough.
-  [[nodiscard]] std::size_t room_for(double center, const Column& column) const {
-    if (is_nominal(column)) {
-      const auto label = static_cast<std::size_t>(std::isnan(center) ? 0 : center);
-      return length_of(column.values[label]);
-    }
-    if (!std::isfinite(center)) return 0;
-    const double magnitude = std::log(std::abs(center)) / std::log(10);
-    return static_cast<std::size_t>((magnitude < 0 ? 1 : magnitude) + 6);
   }
 
   /// The order of these steps matters: the second can make the width smaller.

@@ -151,8 +151,8 @@ std::optional<Flags> parse_flags(std::span<const std::string> all_words) {
     }
   } else {
     words.finish("cannot be used with -l, whose model is already trained");
-    if (flags.test_file.empty() && (flags.training_file.empty() || !flags.listed_columns)) {
-      throw OptionError("-l needs rows to label: -T FILE, or -t FILE with -p");
+    if (flags.training_file.empty() ? flags.test_file.empty() : !flags.listed_columns) {
+      throw OptionError("-l needs rows to label from -T FILE; it takes -t FILE only with -p");
     }
   }
   return flags;
