@@ -8,6 +8,7 @@ add_library(kentron STATIC
   simd/exact.cpp
   simd/orthonormal.cpp
   simd/packed.cpp
+  simd/priorities.cpp
   simd/scan.cpp
   simd/sweep.cpp
   simd/targets.cpp
@@ -23,23 +24,34 @@ add_library(kentron STATIC
   shard/host_survey.cpp
   shard/medians.cpp
   shard/packed_rows.cpp
+  shard/pool.cpp
   shard/projection.cpp
   shard/scan_labeler.cpp
-  shard/scan_pool.cpp
   shard/scanner.cpp
   shard/sketch_choice.cpp
   shard/tallies.cpp
   fit/api.cpp
   fit/best_run.cpp
+  fit/choose_k.cpp
   fit/distinct_rows.cpp
+  fit/evolution.cpp
   fit/farthest.cpp
+  fit/hartigan.cpp
   fit/lloyd.cpp
   fit/mini_batch.cpp
+  fit/moves.cpp
   fit/options.cpp
   fit/plus_plus.cpp
+  fit/regions.cpp
+  fit/runs.cpp
+  fit/search.cpp
+  fit/search_plan.cpp
   fit/seeding.cpp
   fit/shards.cpp
+  fit/silhouette.cpp
+  fit/stand_in.cpp
   fit/transform.cpp
+  fit/ward.cpp
 )
 add_library(kentron::kentron ALIAS kentron)
 target_include_directories(kentron

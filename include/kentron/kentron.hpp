@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -20,6 +21,28 @@ struct Model {
   std::vector<Feature> features{};
 };
 
+/// A score that has no meaning, as for one cluster, is NaN.
+struct KScore {
+  std::int64_t k = 0;
+  double error = 0;
+  /// The variance between the clusters over that within them. The highest is chosen.
+  double calinski_harabasz = 0;
+  /// From -1 to 1: how much nearer a row is to its own cluster than to the next, over 1,000 rows.
+  double silhouette = 0;
+};
+
+/// How k was chosen.
+struct KChoice {
+  /// By rising k.
+  std::vector<KScore> scores;
+  /// The other k that score about as well as the chosen one.
+  std::vector<std::int64_t> alike;
+  /// Whether the data shows clear groups.
+  bool clear = false;
+  /// All that in a sentence.
+  std::string verdict;
+};
+
 struct Fit {
   Model model;
   /// Each row's nearest center in `model`.
@@ -32,7 +55,9 @@ struct Fit {
   std::int64_t iterations = 0;
   /// False if `max_iter` ended the run.
   bool converged = false;
-  std::vector<std::string> warnings;
+  std::vector<std::string> warnings{};
+  /// If the options had a range of k.
+  std::optional<KChoice> choice{};
 };
 
 struct Assessment {
@@ -43,7 +68,7 @@ struct Assessment {
   double error = 0;
 };
 
-/// Finds k centers by Lloyd's algorithm.
+/// Finds k centers of low error: a start, a search, and Lloyd's algorithm.
 Fit fit(const MatrixView& rows, const FitOptions& options, const RunOptions& run = {});
 
 /// The indices of the k rows that a plain `fit` would start from.

@@ -60,20 +60,34 @@ struct Feature {
   double high = 0;
 };
 
+/// The numbers of clusters to choose from.
+struct KRange {
+  /// 2 to 16, and open.
+  static KRange automatic();
+
+  std::vector<std::int64_t> values;
+  /// Whether the range is cut to what the rows allow, and doubled while the best k lies near its
+  /// top, up to 128.
+  bool open = false;
+};
+
 /// What decides the result of a fit.
 struct FitOptions {
   std::int64_t k = 8;
+  /// In place of `k`: each of these is fitted, and the fit that scores best is returned.
+  std::optional<KRange> k_range{};
   Metric metric = Metric::euclidean;
   /// One for each column of mixed rows, or none for plain numbers.
   std::vector<Feature> features{};
   Effort effort = Effort::automatic;
   Init init = Init::kmeans_plus_plus;
-  /// How many rows k-means++ weighs for each center; 0 means 2 + ln k.
+  /// How many rows k-means++ weighs for each center; 0 means 2 + ln k, or 2 before a search.
   std::int64_t trials = 0;
   /// k centers to start from, in host memory. They mean one plain run, and keep their order.
   std::optional<MatrixView> start{};
   /// The number of runs. The one of least error is returned.
   std::int64_t restarts = 1;
+  /// It also caps the passes of a short search, and below 8 there is none.
   std::int64_t max_iter = 300;
   /// A run ends when the centers' squared moves add up to at most `tol` times the mean variance
   /// of the columns. At 0 it ends when no row moves.
@@ -86,7 +100,7 @@ struct FitOptions {
 };
 
 struct Progress {
-  enum class Stage { seeding, iterating };
+  enum class Stage { seeding, searching, iterating };
 
   Stage stage = Stage::seeding;
   std::int64_t run = 1;   ///< which restart, from 1

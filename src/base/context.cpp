@@ -59,7 +59,7 @@ void Context::run_shares(std::size_t items, std::size_t share_size,
 
 void Context::report(const Progress& progress) {
   check_interrupt();
-  if (options_.on_progress) options_.on_progress(progress);
+  if (options_.on_progress && progress.run > 0) options_.on_progress(progress);
 }
 
 void Context::check_interrupt() {

@@ -47,6 +47,7 @@ class Context {
     for_each_share(items, share_size(items, cost), work);
   }
 
+  /// Steps of run 0 are not passed on.
   void report(const Progress& progress);
   void check_interrupt();
 

@@ -9,9 +9,9 @@
 
 #include "base/exact_total.hpp"
 #include "base/magnitudes.hpp"
+#include "base/ranking.hpp"
 #include "cuda/runtime.hpp"
 #include "kentron/matrix.hpp"
-#include "shard/ranking.hpp"
 
 namespace kentron::cuda {
 

@@ -1,18 +1,25 @@
+#include <algorithm>
+
 #include "fit/best_run.hpp"
+#include "fit/choose_k.hpp"
+#include "fit/runs.hpp"
 #include "fit/shards.hpp"
 #include "kentron/kentron.hpp"
+#include "shard/host_rows.hpp"
 
 namespace kentron {
 namespace {
 
 ReadyShard open_for_fit(Context& context, const MatrixView& rows, const FitOptions& options) {
   validate(options);
+  const std::int64_t most =
+      options.k_range ? *std::ranges::max_element(options.k_range->values) : options.k;
   return open_shard(context,
                     {.rows = rows,
                      .weights = options.weights,
                      .metric = options.metric,
                      .features = options.features,
-                     .clusters = static_cast<std::size_t>(options.k)},
+                     .clusters = static_cast<std::size_t>(most)},
                     context.options().device);
 }
 
@@ -40,6 +47,7 @@ auto with_labels(const Model& model, const MatrixView& rows, std::span<const dou
 Fit fit(const MatrixView& rows, const FitOptions& options, const RunOptions& run) {
   Context context(run);
   const auto [space, shard] = open_for_fit(context, rows, options);
+  if (options.k_range) return choose_k(context, *shard, *space, options, *options.k_range);
   return best_run(context, *shard, *space, options);
 }
 
@@ -47,7 +55,10 @@ std::vector<std::size_t> starting_rows(const MatrixView& rows, const FitOptions&
                                        const RunOptions& run) {
   Context context(run);
   const auto [space, shard] = open_for_fit(context, rows, options);
-  return first_seeds(context, *shard, *space, options).rows;
+  FitOptions plain = options;
+  plain.effort = Effort::plain;
+  plain.tol = 0;
+  return indices_of(Runs(context, *shard, *space, plain, plain.k).seeds(plain.k, 1).rows, 0);
 }
 
 Labels predict(const Model& model, const MatrixView& rows, const RunOptions& run) {

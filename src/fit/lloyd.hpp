@@ -12,7 +12,7 @@ struct Rules {
   std::int64_t max_iter = 0;
   /// The run ends when the centers' squared moves add up to no more.
   double least_shift = 0;
-  /// Which restart this is, for reports of progress.
+  /// Which restart this is, for reports of progress, or 0 for none.
   std::int64_t run = 1;
   /// Whether empty clusters get new centers.
   bool refill = true;

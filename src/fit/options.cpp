@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "kentron/errors.hpp"
@@ -38,6 +40,22 @@ void check_at_least(std::string_view option, std::int64_t value, std::int64_t le
   throw OptionError(fmt::format("{} must be at least {}, not {}", option, least, value));
 }
 
+void check_k(std::int64_t k) {
+  check_at_least("the number of clusters", k, 1);
+  if (k <= kMostClusters) return;
+  throw OptionError(
+      fmt::format("the number of clusters must be at most {}, not {}", kMostClusters, k));
+}
+
+void check_range(const KRange& range, const FitOptions& options) {
+  if (range.values.empty()) throw OptionError("the range of k is empty");
+  std::ranges::for_each(range.values, check_k);
+  check_at_least("the greatest k of a range", *std::ranges::max_element(range.values), 2);
+  if (options.start) throw OptionError("starting centers fix k, so they do not go with a range");
+  if (options.restarts > 1)
+    throw OptionError("a range of k takes no restarts; use the effort 'best'");
+}
+
 }  // namespace
 
 Metric parse_metric(std::string_view name) { return parse<Metric>("metric", kMetrics, name); }
@@ -46,15 +64,17 @@ Effort parse_effort(std::string_view name) { return parse<Effort>("effort", kEff
 Device parse_device(std::string_view name) { return parse<Device>("device", kDevices, name); }
 std::string_view name_of(Metric metric) { return kMetrics.at(static_cast<std::size_t>(metric)); }
 
+KRange KRange::automatic() {
+  KRange range{std::vector<std::int64_t>(15), true};
+  std::iota(range.values.begin(), range.values.end(), 2);
+  return range;
+}
+
 void validate(const FitOptions& options) {
-  check_at_least("the number of clusters", options.k, 1);
+  options.k_range ? check_range(*options.k_range, options) : check_k(options.k);
   check_at_least("the number of restarts", options.restarts, 1);
   check_at_least("the iteration limit", options.max_iter, 1);
   check_at_least("the number of trials", options.trials, 0);
-  if (options.k > kMostClusters) {
-    throw OptionError(
-        fmt::format("the number of clusters must be at most {}, not {}", kMostClusters, options.k));
-  }
   if (!std::isfinite(options.tol) || options.tol < 0) {
     throw OptionError(fmt::format("tol must be a finite number, 0 or more, not {}", options.tol));
   }

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "fit/sample.hpp"
 #include "shard/pool.hpp"
 
 namespace kentron {
@@ -21,20 +22,6 @@ std::size_t trials_for(std::size_t k) {
   for (double power = e; power <= static_cast<double>(k); power *= e) ++trials;
   return trials;
 }
-
-/// A priority sample. A row of size s stands for rows of total size `max(s, threshold)`.
-struct Sample {
-  std::vector<RankedRow> rows;
-  /// Zero if no row was left out.
-  double threshold = 0;
-
-  Sample(Shard& shard, Ranking::By by, std::size_t count, Random& random)
-      : rows(shard.top_rows({by, count + 1, random.bits()})) {
-    if (rows.size() <= count) return;
-    threshold = rows.back().priority;
-    rows.pop_back();
-  }
-};
 
 /// Draws an index by its share of the running totals.
 std::size_t draw(std::span<const double> totals, Random& random) {

@@ -13,7 +13,7 @@ struct Seeding {
   Init init = Init::kmeans_plus_plus;
   /// As `FitOptions::trials`.
   std::size_t trials = 0;
-  /// Which restart this is, for reports of progress.
+  /// Which restart this is, for reports of progress, or 0 for none.
   std::int64_t run = 1;
 };
 
@@ -26,7 +26,7 @@ struct Seeds {
   /// `fetched` holds the rows of `ranked`.
   void add(const OwnedRows& fetched, std::span<const RankedRow> ranked, std::size_t i) {
     space->stand_on(fetched.view(), i, centers);
-    rows.push_back(ranked[i].index);
+    rows.push_back(ranked[i]);
   }
 
   void add(const Seeds& other, std::size_t i) {
@@ -37,8 +37,7 @@ struct Seeds {
 
   const Space* space;
   Matrix centers;
-  /// The global index of each center's row.
-  std::vector<std::size_t> rows;
+  std::vector<RankedRow> rows;
 };
 
 }  // namespace kentron

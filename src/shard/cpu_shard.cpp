@@ -12,6 +12,7 @@
 #include "shard/medians.hpp"
 #include "shard/scan_labeler.hpp"
 #include "shard/tallies.hpp"
+#include "simd/priorities.hpp"
 #include "space/refusals.hpp"
 
 namespace kentron {
@@ -120,8 +121,10 @@ class CpuShard final : public HostShard {
 
   ExactTotal error() override {
     std::vector<ExactTotal> totals(context_.workers());
-    for_each_cost(Costs::whole, [&](std::size_t worker, std::size_t row, double cost) {
-      totals[worker].add(weight(row) * cost);
+    for_runs_of_costs(Costs::whole, [&](const Share& run, std::span<double> costs) {
+      for (std::size_t i = 0; i < run.count && !input_.weights.empty(); ++i)
+        costs[i] *= weight(run.first + i);
+      simd::add_exactly(costs, totals[run.worker]);
     });
     for (std::size_t i = 1; i < totals.size(); ++i) totals.front().merge(totals[i]);
     return totals.front();
@@ -129,8 +132,9 @@ class CpuShard final : public HostShard {
 
   std::vector<double> costs() override {
     std::vector<double> all = large_vector<double>(input_.rows.rows);
-    for_each_cost(Costs::whole,
-                  [&](std::size_t, std::size_t row, double cost) { all[row] = cost; });
+    for_runs_of_costs(Costs::whole, [&](const Share& run, std::span<double> costs) {
+      std::ranges::copy(costs, &all[run.first]);
+    });
     return all;
   }
 
@@ -141,18 +145,23 @@ class CpuShard final : public HostShard {
       RankedRow last;
     };
     std::vector<Leaders> leaders(context_.workers());
-    for_each_cost(ranking.needs_distances() ? Costs::less_gaps : Costs::zero, [&](std::size_t
-                                                                                      worker,
-                                                                                  std::size_t row,
-                                                                                  double cost) {
-      const std::size_t index = input_.first_row + row;
-      const RankedRow ranked{ranking.priority(index, weight(row), cost), index, weight(row), cost};
-      Leaders& own = leaders[worker];
-      if (!(ranked < own.last)) return;
-      own.rows.push_back(ranked);
-      if (own.rows.size() < 2 * ranking.count) return;
-      keep_top(own.rows, ranking.count);
-      own.last = own.rows.back();
+    const Costs kind = ranking.needs_distances() ? Costs::less_gaps : Costs::zero;
+    for_runs_of_costs(kind, [&](const Share& run, std::span<double> costs) {
+      std::array<double, kRun> priorities;
+      const std::size_t first = input_.first_row + run.first;
+      simd::priorities(ranking, first,
+                       input_.weights.empty() ? nullptr : &input_.weights[run.first], costs,
+                       priorities.data());
+      Leaders& own = leaders[run.worker];
+      for (std::size_t i = 0; i < run.count; ++i) {
+        if (priorities[i] < own.last.priority) continue;
+        const RankedRow ranked{priorities[i], first + i, weight(run.first + i), costs[i]};
+        if (!(ranked < own.last)) continue;
+        own.rows.push_back(ranked);
+        if (own.rows.size() < 2 * ranking.count) continue;
+        keep_top(own.rows, ranking.count);
+        own.last = own.rows.back();
+      }
     });
     std::vector<RankedRow> top;
     for (const Leaders& own : leaders) top.insert(top.end(), own.rows.begin(), own.rows.end());
@@ -204,15 +213,16 @@ class CpuShard final : public HostShard {
     return move;
   }
 
+  static constexpr std::size_t kRun = 256;
   enum class Costs { zero, whole, less_gaps };
 
-  /// Calls `take(worker, row, cost)` for each row.
+  /// Calls `take(run, costs)` for runs of rows.
   template <class Take>
-  void for_each_cost(Costs kind, const Take& take) {
+  void for_runs_of_costs(Costs kind, const Take& take) {
     const MatrixView& rows = input_.rows;
     const std::size_t work = 128 + (kind == Costs::zero ? 0 : 16 * cells_per_row(rows));
     context_.parallel(rows.rows, work, [&](const Share& share) {
-      std::array<double, 256> costs{};
+      std::array<double, kRun> costs{};
       for (std::size_t first = share.first; first < share.end(); first += costs.size()) {
         const std::size_t count = std::min(costs.size(), share.end() - first);
         if (kind != Costs::zero) labeler_->measure(first, count, costs.data());
@@ -220,7 +230,7 @@ class CpuShard final : public HostShard {
           const std::vector<double> least = space_->least_costs(rows.slice(first, count));
           for (std::size_t i = 0; i < count; ++i) costs[i] = std::max(costs[i] - least[i], 0.0);
         }
-        for (std::size_t i = 0; i < count; ++i) take(share.worker, first + i, costs[i]);
+        take(Share{first, count, share.worker}, std::span(costs).first(count));
       }
     });
   }

@@ -5,7 +5,7 @@
 
 #include "base/buffer.hpp"
 #include "base/context.hpp"
-#include "shard/ranking.hpp"
+#include "base/ranking.hpp"
 
 namespace kentron {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/context.hpp"
-#include "shard/scanner.hpp"
+#include "space/space.hpp"
 
 namespace kentron {
 
@@ -28,14 +28,7 @@ class Pool {
                            std::span<const double> costs) = 0;
 };
 
-std::unique_ptr<Pool> make_filter_pool(Context& context, const MatrixView& rows);
-std::unique_ptr<Pool> make_scan_pool(Context& context, const MatrixView& rows, const Space& space);
-
 /// The rows are used in place.
-inline std::unique_ptr<Pool> make_pool(Context& context, const MatrixView& rows,
-                                       const Space& space) {
-  return Scanner::serves(space) ? make_scan_pool(context, rows, space)
-                                : make_filter_pool(context, rows);
-}
+std::unique_ptr<Pool> make_pool(Context& context, const MatrixView& rows, const Space& space);
 
 }  // namespace kentron

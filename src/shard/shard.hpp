@@ -6,8 +6,8 @@
 
 #include "base/buffer.hpp"
 #include "base/exact_total.hpp"
+#include "base/ranking.hpp"
 #include "kentron/matrix.hpp"
-#include "shard/ranking.hpp"
 #include "space/space.hpp"
 
 namespace kentron {

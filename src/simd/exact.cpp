@@ -58,9 +58,17 @@ void pair_distances_in(const T* rows, std::size_t columns, const double* centers
 template <class T>
 void own_distances_in(const T* rows, std::size_t count, std::size_t columns, const double* centers,
                       const std::int32_t* labels, double* distances) {
-  for (std::size_t i = 0; i < count; ++i) {
-    distances[i] = squared_distance(rows + i * columns, centers + labels[i] * columns, columns);
-  }
+  const auto run = [=](auto width) HWY_ATTR {
+    for (std::size_t i = 0; i < count; ++i) {
+      distances[i] = squared_distance(rows + i * width, centers + labels[i] * width, width);
+    }
+  };
+  // For the shortest rows, loops over the columns would take longer than the sums.
+  if (columns == 1) return run(std::integral_constant<std::size_t, 1>());
+  if (columns == 2) return run(std::integral_constant<std::size_t, 2>());
+  if (columns == 3) return run(std::integral_constant<std::size_t, 3>());
+  if (columns == 4) return run(std::integral_constant<std::size_t, 4>());
+  run(columns);
 }
 
 /// `layout`, with a limb count that the compiler knows, so that it vectorizes across columns.
@@ -122,6 +130,29 @@ std::size_t normalize_in(const T* rows, std::size_t count, std::size_t columns, 
 
 }  // namespace
 
+void add_exactly(std::span<double> terms, ExactTotal& total) {
+  const hn::ScalableTag<double> d;
+  constexpr std::size_t lanes = hn::MaxLanes(d);
+  const std::size_t whole = terms.size() / lanes * lanes;
+  for (const double term : terms.subspan(whole)) total.add(term);
+  // Each round takes the leading bits off all terms, few enough that their sum does not round.
+  const int spare = static_cast<int>(std::bit_width(terms.size())) + 1;
+  for (double largest = magnitudes_in(terms.data(), whole).largest; largest > 0;) {
+    const auto cutter = hn::Set(d, std::ldexp(1.5, std::ilogb(largest) + spare));
+    auto sum = hn::Zero(d);
+    auto rest = hn::Zero(d);
+    for (std::size_t i = 0; i < whole; i += lanes) {
+      const auto term = hn::LoadU(d, &terms[i]);
+      const auto piece = hn::Sub(hn::Add(term, cutter), cutter);
+      sum = hn::Add(sum, piece);
+      rest = hn::Max(rest, hn::Abs(hn::Sub(term, piece)));
+      hn::StoreU(hn::Sub(term, piece), d, &terms[i]);
+    }
+    total.add(sum_of_lanes(d, sum));
+    largest = hn::GetLane(hn::MaxOfLanes(d, rest));
+  }
+}
+
 Magnitudes magnitudes(const MatrixView& rows) {
   return with_values(
       rows, [&](const auto* values) { return magnitudes_in(values, rows.rows * rows.columns); });
@@ -171,6 +202,10 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace kentron::simd {
+
+void add_exactly(std::span<double> terms, ExactTotal& total) {
+  KENTRON_DISPATCH(add_exactly, terms, total);
+}
 
 Magnitudes magnitudes(const MatrixView& rows) { KENTRON_DISPATCH(magnitudes, rows); }
 

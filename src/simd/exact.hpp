@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <span>
 
+#include "base/exact_total.hpp"
 #include "base/magnitudes.hpp"
 #include "base/tally_layout.hpp"
 #include "kentron/matrix.hpp"
@@ -26,6 +27,9 @@ struct Move {
 };
 
 Magnitudes magnitudes(const MatrixView& rows);
+
+/// Adds terms below 1e300 to `total`, and overwrites them.
+void add_exactly(std::span<double> terms, ExactTotal& total);
 
 /// The reference distance of each pair.
 void pair_distances(const MatrixView& rows, const double* centers, std::span<const Pair> pairs,

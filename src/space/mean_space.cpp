@@ -47,6 +47,11 @@ double MeanSpace::squared_move(std::span<const double> from, std::span<const dou
   return underflow ? std::numeric_limits<double>::denorm_min() : squared;
 }
 
+void MeanSpace::squared_moves(std::span<const double> from, const Matrix& others,
+                              double* squared) const {
+  simd::own_distances(others.view(), from.data(), Labels(others.rows).data(), squared);
+}
+
 double MeanSpace::reach_of(const MatrixView& centers) const {
   const Magnitudes sizes = simd::magnitudes(centers);
   if (!sizes.finite()) throw DataError("the centers contain NaN or infinity");

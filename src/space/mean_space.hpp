@@ -17,6 +17,8 @@ class MeanSpace final : public Space {
   void blend(std::span<double> center, std::span<const double> other, double share) const override;
   [[nodiscard]] double squared_move(std::span<const double> from,
                                     std::span<const double> to) const override;
+  void squared_moves(std::span<const double> from, const Matrix& others,
+                     double* squared) const override;
 
  private:
   [[nodiscard]] double reach_of(const MatrixView& centers) const override;

@@ -54,6 +54,9 @@ class Space {
   /// Medians do not add up, so under Manhattan they are in `center` beforehand.
   virtual bool center(const double* tally, std::span<double> center) const = 0;
 
+  /// Rounds a center to the rows' type; under cosine, at unit length. False if it has no direction.
+  bool settle(std::span<double> center) const;
+
   /// Moves `center` a share of the way to `other`.
   virtual void blend(std::span<double> center, std::span<const double> other,
                      double share) const = 0;
@@ -62,6 +65,12 @@ class Space {
   /// It is positive whenever the center moved at all.
   [[nodiscard]] virtual double squared_move(std::span<const double> from,
                                             std::span<const double> to) const = 0;
+
+  /// `squared_move` from one center to each of `others`.
+  virtual void squared_moves(std::span<const double> from, const Matrix& others,
+                             double* squared) const {
+    for (std::size_t j = 0; j < others.rows; ++j) squared[j] = squared_move(from, others.row(j));
+  }
 
   /// The objective, from a sum of costs.
   [[nodiscard]] double error(double cost) const;
@@ -78,9 +87,6 @@ class Space {
 
   /// The greatest magnitude that centers bring to a distance. It refuses those that are not sound.
   [[nodiscard]] virtual double reach_of(const MatrixView& centers) const = 0;
-
-  /// Rounds a center to the rows' type; under cosine, at unit length. False if it has no direction.
-  bool settle(std::span<double> center) const;
 
  private:
   Metric metric_;

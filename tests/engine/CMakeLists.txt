@@ -4,10 +4,12 @@ target_link_libraries(engine_support PUBLIC kentron hwy::hwy TBB::tbb fmt::fmt G
 
 add_executable(engine_tests
   bad_input_test.cpp
+  choose_k_test.cpp
   exactness_test.cpp
   filter_test.cpp
   mini_batch_test.cpp
   mixed_test.cpp
+  search_test.cpp
   seeding_test.cpp
   sparse_test.cpp
   sums_test.cpp

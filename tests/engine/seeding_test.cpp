@@ -26,6 +26,7 @@ TEST(Seeding, GivesTheSameBitsEachWay) {
       SCOPED_TRACE(spec);
       FitOptions options = input.options();
       options.start.reset();
+      options.effort = Effort::plain;
       options.init = init;
       options.restarts = 2;
       expect_each_way(input.rows(), options, fit(input.rows(), options));
@@ -91,9 +92,11 @@ TEST(Seeding, RestartsKeepTheLeastError) {
   const Matrix rows = reference::to_matrix(input.rows());
   int improved = 0;
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
-    const Fit one = fit(input.rows(), {.k = 25, .init = Init::random, .seed = seed});
+    const Fit one =
+        fit(input.rows(), {.k = 25, .effort = Effort::plain, .init = Init::random, .seed = seed});
     const Fit best =
-        fit(input.rows(), {.k = 25, .init = Init::random, .restarts = 10, .seed = seed});
+        fit(input.rows(),
+            {.k = 25, .effort = Effort::plain, .init = Init::random, .restarts = 10, .seed = seed});
     EXPECT_EQ(best.labels, reference::nearest(rows, best.model.centers));
     EXPECT_LE(best.error, one.error);
     improved += best.error < one.error ? 1 : 0;

@@ -1,13 +1,15 @@
+#include "shard/pool.hpp"
+
 #include <algorithm>
-#include <numeric>
 
 #include "base/integers.hpp"
-#include "shard/packed_rows.hpp"
-#include "shard/pool.hpp"
+#include "shard/filter_pool.hpp"
+#include "shard/scanner.hpp"
 
 namespace kentron {
 namespace {
 
+/// The pool of mixed or sparse rows.
 class ScanPool final : public Pool {
  public:
   ScanPool(Context& context, const MatrixView& rows, const Space& space)
@@ -58,7 +60,8 @@ class ScanPool final : public Pool {
 
 }  // namespace
 
-std::unique_ptr<Pool> make_scan_pool(Context& context, const MatrixView& rows, const Space& space) {
+std::unique_ptr<Pool> make_pool(Context& context, const MatrixView& rows, const Space& space) {
+  if (!Scanner::serves(space)) return std::make_unique<FilterPool>(context, rows);
   return std::make_unique<ScanPool>(context, rows, space);
 }
 

@@ -1,0 +1,82 @@
+#include "fit/runs.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "fit/search_plan.hpp"
+#include "fit/seeding.hpp"
+
+namespace kentron {
+
+Runs::Runs(Context& context, Shard& shard, const Space& space, const FitOptions& options,
+           std::int64_t most)
+    : context_(context), shard_(shard), space_(space), options_(options) {
+  const std::size_t rows = space.survey().rows;
+  if (std::cmp_greater(most, rows)) {
+    throw DataError(fmt::format("k is {}, but there {} only {} row{}", most,
+                                rows == 1 ? "is" : "are", rows, rows == 1 ? "" : "s"));
+  }
+  space.check_fit();
+  if (options.tol == 0) return;
+  const Spread all = spread();
+  const double each = all.cost / all.weight / static_cast<double>(space.survey().columns);
+  least_shift_ = options.tol * (space.metric() == Metric::manhattan ? each * each : each);
+}
+
+Runs::Spread Runs::spread() {
+  shard_.place(Matrix(1, space_.width()).view());
+  const double weight = shard_.assign().weights.front();
+  shard_.recenter();
+  shard_.label();
+  return {shard_.error().value(), weight};
+}
+
+Seeds Runs::seeds(std::size_t k, std::int64_t run) {
+  Random random(random_bits(options_.seed, run));
+  auto trials = static_cast<std::size_t>(options_.trials);
+  // A search mends more than further trials would.
+  if (trials == 0 && SearchPlan(space_, k, options_).surplus > 0) trials = 2;
+  return seed(context_, shard_, space_, {k, options_.init, trials, run}, random);
+}
+
+Fit Runs::finish(const MatrixView& centers, std::int64_t run) {
+  shard_.place(centers);
+  auto [iterations, converged, pass] =
+      lloyd(context_, shard_, space_, {options_.max_iter, least_shift_, run});
+  if (options_.largest_first && !options_.start) put_largest_first(pass);
+  weights_ = std::move(pass.weights);
+  const double error = space_.error(shard_.error().value());
+  Fit fit{{shard_.centers(), options_.metric, options_.features},
+          shard_.take_labels(),
+          std::move(pass.sizes),
+          error,
+          iterations,
+          converged};
+  if (const auto empty = std::ranges::count(weights_, 0.0); empty > 0) {
+    space_.check_resolution();
+    fit.warnings.push_back(fmt::format(
+        "only {} of the {} clusters could be filled: there are no more distinct rows{}",
+        centers.rows - empty, centers.rows, space_.survey().weighted ? " with weight" : ""));
+  }
+  return fit;
+}
+
+/// Numbers the clusters by falling weight. Rows that tie then go to a heavier cluster than before,
+/// which may upset the order again, but not for ever.
+void Runs::put_largest_first(Pass& pass) {
+  while (!std::ranges::is_sorted(pass.weights, std::greater())) {
+    std::vector<std::size_t> order(pass.weights.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater(), [&](std::size_t j) { return pass.weights[j]; });
+    const Matrix centers = shard_.centers();
+    Matrix sorted(0, centers.columns);
+    for (const std::size_t j : order) sorted.append(centers.row(j));
+    shard_.place(sorted.view());
+    pass = assign_and_refill(context_, shard_, space_);
+  }
+}
+
+}  // namespace kentron

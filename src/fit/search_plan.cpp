@@ -1,0 +1,64 @@
+#include "fit/search_plan.hpp"
+
+#include <algorithm>
+
+#include "shard/scanner.hpp"
+
+namespace kentron {
+namespace {
+
+// Work is in units of about a nanosecond of one core.
+
+/// A short search may spend some work on any data, and that of some passes over all rows, up to a
+/// limit.
+constexpr double kFreeWork = 1e7;
+constexpr double kFullPasses = 30;
+constexpr double kMostWork = 4e8;
+constexpr double kLongWork = 3e10;
+
+/// Fewer passes allow no step beyond the first merging.
+constexpr double kLeastPasses = 25;
+constexpr std::int64_t kLeastIterations = 8;
+
+constexpr double kLeastRows = 4096;
+constexpr double kRowsPerCenter = 100;
+/// A copy of this many values is too small to matter.
+constexpr double kFreeCells = 1 << 23;
+
+}  // namespace
+
+SearchPlan::SearchPlan(const Space& space, std::size_t k, const FitOptions& options) {
+  const Survey& survey = space.survey();
+  if (options.effort == Effort::plain || k == 1 || options.max_iter < kLeastIterations) return;
+  const auto all_rows = static_cast<double>(survey.rows);
+  const auto centers = static_cast<double>(k);
+  const auto width = static_cast<double>(space.width());
+  const double cells = static_cast<double>(survey.cells) / all_rows;
+  const double pair = survey.sparse            ? 0.15 * (cells + 2)
+                      : Scanner::serves(space) ? 0.05 * (cells + 2)
+                                               : 0.012 * (cells + 6);
+  const double row = 4 + 0.3 * cells + centers * pair;
+  const double merging = 4 * centers * centers * (1.5 + 0.1 * width);
+  // A step of some twenty passes merges once.
+  const auto pass = [&](double count) { return count * row + 3 * centers * width + merging / 20; };
+
+  const bool best = options.effort == Effort::best;
+  const double allowed = kFreeWork + kFullPasses * all_rows * row;
+  if (!best && merging > allowed) return;
+  surplus = std::min(k, (survey.rows - k + 1) / 2);
+
+  const double affordable = best ? 1e6 / row : std::min(all_rows / 24, 2e5 / row);
+  double count = std::max({kLeastRows, kRowsPerCenter * centers, affordable});
+  if (all_rows < 1.5 * count) count = all_rows;
+  const auto max_iter = static_cast<double>(options.max_iter);
+  passes = best ? std::min(std::max(kLongWork / pass(count), 300.0), 300 * max_iter)
+                : std::min(std::min(allowed, kMostWork) / pass(count), max_iter);
+  const bool large_copy = count * cells > kFreeCells && count > all_rows / 4;
+  if (!best && (passes < kLeastPasses || large_copy)) return;
+  rows = static_cast<std::size_t>(count);
+  evolves = best && passes > 3000;
+  patience = best && !evolves ? 100 : pass(count) < 1e4 ? 16 : 9;
+  precision = best ? 1e-5 : 1e-4;
+}
+
+}  // namespace kentron

@@ -1,0 +1,68 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "kentron/kentron.hpp"
+#include "planted.hpp"
+
+namespace kentron::testing {
+namespace {
+
+Fit choose(const Matrix& rows, const KRange& range) { return fit(rows.view(), {.k_range = range}); }
+
+TEST(ChooseK, ScoresAWorkedExample) {
+  Matrix rows(4, 1);
+  rows.values = {0, 2, 10, 12};
+  const Fit found = choose(rows, {{3, 1, 2, 2}});
+  const std::vector<KScore>& scores = found.choice->scores;
+  ASSERT_EQ(scores.size(), 3);
+  EXPECT_EQ(scores[0].error, 104);
+  EXPECT_TRUE(std::isnan(scores[0].calinski_harabasz) && std::isnan(scores[0].silhouette));
+  EXPECT_DOUBLE_EQ(scores[1].calinski_harabasz, (100.0 / 1) / (4.0 / 2));
+  EXPECT_DOUBLE_EQ(scores[1].silhouette, (9.0 / 11 + 7.0 / 9) / 2);
+  EXPECT_DOUBLE_EQ(scores[2].calinski_harabasz, (102.0 / 2) / (2.0 / 1));
+  EXPECT_EQ(found.sizes.size(), 2);
+  EXPECT_EQ(found.choice->verdict, "k = 2 scores best.");
+}
+
+TEST(ChooseK, AnOpenRangeGrowsToThePlantedGroups) {
+  for (const std::size_t groups : {3, 14, 40}) {
+    const Planted planted(std::vector<std::size_t>(groups, 200));
+    const Fit found = choose(planted.rows, KRange::automatic());
+    ASSERT_EQ(found.sizes.size(), groups);
+    EXPECT_TRUE(planted.found_by(found.labels));
+    EXPECT_TRUE(found.choice->clear);
+  }
+}
+
+TEST(ChooseK, SaysWhenThereAreNoClearGroupsOrTheRangeEndsTooSoon) {
+  Random random(1);
+  for (const std::size_t columns : {1, 2, 3, 10}) {
+    Matrix rows(2000, columns);
+    for (double& value : rows.values) value = random.fraction() + random.fraction();
+    EXPECT_FALSE(choose(rows, {{2, 3, 4, 5, 6, 7, 8, 9, 10}}).choice->clear) << columns;
+  }
+  const Fit cut_short = choose(Planted(std::vector<std::size_t>(9, 50)).rows, {{6, 7, 8}});
+  EXPECT_FALSE(cut_short.choice->clear);
+  EXPECT_NE(cut_short.choice->verdict.find("there may be more groups"), std::string::npos);
+}
+
+TEST(ChooseK, FewDistinctRowsGiveTheirNumber) {
+  Matrix rows(30, 1);
+  for (std::size_t i = 0; i < 30; ++i) rows.values[i] = static_cast<double>(i % 3);
+  const Fit found = choose(rows, KRange::automatic());
+  EXPECT_EQ(found.sizes, (std::vector<std::size_t>{10, 10, 10}));
+  EXPECT_TRUE(found.warnings.empty());
+}
+
+TEST(ChooseK, RefusesRangesThatCannotBeTried) {
+  const Matrix rows = Planted({5, 5}).rows;
+  EXPECT_THROW(choose(rows, {}), OptionError);
+  EXPECT_THROW(choose(rows, {{1}}), OptionError);
+  EXPECT_THROW(choose(rows, {{0, 1, 2}}), OptionError);
+  EXPECT_THROW(choose(rows, {{2, 11}}), DataError);
+  EXPECT_THROW(choose(Planted({1, 1}).rows, KRange::automatic()), DataError);
+}
+
+}  // namespace
+}  // namespace kentron::testing
