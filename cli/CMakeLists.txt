@@ -3,8 +3,9 @@ target_link_libraries(kentron_command PRIVATE kentron_report CLI11::CLI11)
 set_target_properties(kentron_command PROPERTIES
   OUTPUT_NAME kentron
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
-# Parsing arguments takes no time to run, but optimizing CLI11 takes long to compile.
-set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# Parsing arguments takes no time to run, but optimizing CLI11 takes long to compile. At -O0
+# the linker would take this file's slow copies of std::string's functions for the whole command.
+set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 if(SKBUILD)
   install(TARGETS kentron_command DESTINATION "${SKBUILD_SCRIPTS_DIR}")

@@ -1,4 +1,5 @@
 add_subdirectory(engine)
+add_subdirectory(data)
 if(KENTRON_COMMAND)
   add_subdirectory(io)
 endif()

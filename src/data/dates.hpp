@@ -15,7 +15,7 @@ bool is_packed_date(double number);
 /// Milliseconds since 1970, from 2024-01-31 with or without a time. Other forms are ambiguous.
 std::optional<double> parse_iso_date(std::string_view text);
 
-/// As 2024-01-31, followed by the time in UTC unless that is midnight.
+/// The day in UTC, as 2024-01-31.
 std::string date_text(double milliseconds);
 
 }  // namespace kentron::data

@@ -14,15 +14,14 @@ namespace {
 
 /// The work on one column.
 struct Step {
-  std::size_t position;
   Feature feature;
   double fill;
 };
 
-/// Returns the end of what it wrote.
+/// `row` has a cell for each step. Returns the end of what it wrote.
 double* encode_row(std::span<const Step> steps, bool plain, const double* row, double* out) {
   for (const Step& step : steps) {
-    const double cell = row[step.position];
+    const double cell = *row++;
     const double value = std::isnan(cell) ? step.fill : cell;
     if (step.feature.kind == Feature::Kind::number) {
       *out++ = plain ? scaled(step.feature, value) : value;
@@ -62,10 +61,9 @@ Rows encode(Context& context, const TableModel& model, const Rows& rows, Positio
   bool changes = has_gaps || positions.size() != view.columns;
   for_each_used(model, [&](const ModelColumn& column, std::size_t) {
     const Feature& feature = column.feature;
-    const std::size_t position = positions[steps.size()];
-    changes |= position != steps.size() || feature.kind != Feature::Kind::number ||
+    changes |= positions[steps.size()] != steps.size() || feature.kind != Feature::Kind::number ||
                (model.plain && (feature.offset != 0 || feature.scale != 1));
-    steps.push_back({position, feature, column.fill});
+    steps.push_back({feature, column.fill});
   });
   if (!changes) return {view, rows.owner};
 
@@ -77,10 +75,11 @@ Rows encode(Context& context, const TableModel& model, const Rows& rows, Positio
   const std::size_t share_size = context.share_size(view.rows, 16 * width);
   context.for_each_share(view.rows, share_size, [&](const Share& share) {
     double* out = encoded.writable + share.first * room;
-    std::vector<double> row(view.columns);
+    std::vector<double> row(steps.size());
     with_values(view, [&](const auto* cells) {
       for (std::size_t i = share.first; i < share.end(); ++i) {
-        std::copy_n(cells + i * view.columns, view.columns, row.begin());
+        for (std::size_t j = 0; j < row.size(); ++j)
+          row[j] = cells[i * view.columns + positions[j]];
         out = encode_row(steps, model.plain, row.data(), out);
       }
     });

@@ -4,8 +4,10 @@
 #include <cctype>
 #include <cmath>
 #include <string>
+#include <vector>
 
 #include "data/dates.hpp"
+#include "data/rows.hpp"
 #include "data/text_roles.hpp"
 
 namespace kentron::data {
@@ -41,6 +43,19 @@ class Numbers {
     return runs > 1;
   }
 
+  /// A quick test that consecutive numbers pass in any order, and that others soon fail.
+  [[nodiscard]] bool span_as_many_as_rows() const {
+    const auto span = static_cast<double>(cells_.rows - 1);
+    double least = at(0);
+    double most = at(0);
+    for (std::size_t i = 1; i < cells_.rows; ++i) {
+      least = std::min(least, at(i));
+      most = std::max(most, at(i));
+      if (at(i) == at(0) || at(i) != std::trunc(at(i)) || most - least > span) return false;
+    }
+    return most - least == span;
+  }
+
   [[nodiscard]] bool are_whole_and_all_different() const {
     if (!all([](double value) { return value == std::trunc(value); })) return false;
     std::vector<double> values(cells_.rows);
@@ -67,22 +82,13 @@ class Numbers {
 }  // namespace
 
 std::string_view reason_against_numbers(const MatrixView& cells, std::size_t column,
-                                        std::string_view name, const Extent& extent) {
+                                        std::string_view name) {
   const Numbers numbers(cells, column);
   if (numbers.all([](double value) { return std::isnan(value) || is_packed_date(value); })) {
     return kDateReason;
   }
-  // The extent passes over rows without weight, which a counter has too.
-  double least = extent.least;
-  double most = extent.most;
-  const bool may_be_consecutive = numbers.all([&](double value) {
-    least = std::min(least, value);
-    most = std::max(most, value);
-    return value == std::trunc(value) && most - least < static_cast<double>(cells.rows);
-  });
-  const bool fills_range =
-      may_be_consecutive && most - least + 1 == static_cast<double>(cells.rows);
-  const bool is_suspect = (fills_range && cells.rows >= kLeastCounted) || is_named_as_key(name);
+  const bool fills_range = cells.rows >= kLeastCounted && numbers.span_as_many_as_rows();
+  const bool is_suspect = fills_range || is_named_as_key(name);
   const bool counts =
       (is_suspect && numbers.are_whole_and_all_different()) || numbers.count_in_long_runs();
   return counts ? "numbers the rows" : "";

@@ -42,16 +42,22 @@ class Surveyor {
   Survey run() && {
     judge_by_type();
     gather_weights();
-    const bool scales = options_.scaling.value_or(Scaling::none) != Scaling::none;
-    if (!table_.vectors || scales || options_.missing || !options_.categorical.empty() ||
-        !options_.na.given.empty()) {
-      judge_by_values();
-    }
+    if (needs_a_look()) judge_by_values();
     require_a_column();
     return std::move(survey_);
   }
 
  private:
+  /// Vectors that go to the engine as they are should cost no further pass.
+  [[nodiscard]] bool needs_a_look() const {
+    const auto has_categories = [](const ModelColumn& column) {
+      return column.role() == Role::categorical;
+    };
+    return !table_.vectors || options_.scaling.value_or(Scaling::none) != Scaling::none ||
+           options_.missing || !options_.na.given.empty() ||
+           std::any_of(survey_.columns.begin(), survey_.columns.end(), has_categories);
+  }
+
   /// Settles what the cells of each column mean, and recodes them so.
   void judge_by_type() {
     std::vector<std::size_t> texts;
@@ -174,7 +180,7 @@ class Surveyor {
         column.reason = "empty";
       } else if (extent.least < extent.most) {
         if (asked_for || column.role() != Role::numeric || choices_.size() == 1) continue;
-        column.reason = reason_against_numbers(survey_.rows.view, j, column.name, extent);
+        column.reason = reason_against_numbers(survey_.rows.view, j, column.name);
       } else if (extent.missing > 0 && !table_.vectors) {
         const bool was_numeric = column.role() == Role::numeric;
         make_presence_flag(column, extent.least);
@@ -213,7 +219,7 @@ Survey survey(Context& context, const Table& table, const TableOptions& options)
 
 void require_finite(const Table& table, const MatrixView& cells, std::size_t column,
                     const Extent& extent) {
-  if (extent.is_empty() || (std::isfinite(extent.least) && std::isfinite(extent.most))) return;
+  if (!extent.has_infinity()) return;
   std::size_t row = 0;
   while (!std::isinf(value_at(cells, row, column))) ++row;
   throw CellError(table, row, column, "infinity cannot be clustered");

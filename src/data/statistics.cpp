@@ -1,6 +1,7 @@
 #include "data/statistics.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -13,24 +14,39 @@ namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
-/// Calls `visit(state, values, weight)` with these columns of each row, and merges the states.
+/// One column of a few rows.
+struct Strip {
+  static constexpr std::size_t kMostRows = 128;
+
+  std::size_t size = 0;
+  std::array<double, kMostRows> values{};
+  std::array<double, kMostRows> weights{};
+};
+
+/// Calls `visit(state, j, strip)` on all strips of each column `columns[j]`, and merges the states.
 template <class State, class Visit>
-State reduce_rows(Context& context, const Group& group, Positions columns, const State& zero,
-                  const Visit& visit) {
+State reduce_strips(Context& context, const Group& group, Positions columns, const State& zero,
+                    const Visit& visit) {
   constexpr std::size_t kCostOfCell = 16;
-  const std::size_t width = group.cells().columns;
   std::vector<std::optional<State>> states(context.workers());
   const auto run_share = [&](const Share& share) {
     State& state =
         states[share.worker] ? *states[share.worker] : states[share.worker].emplace(zero);
-    std::vector<double> values(columns.size());
-    with_values(group.cells(), [&](const auto* cells) {
-      for (std::size_t i = share.first; i < share.end(); ++i) {
-        const auto* row = cells + group.row(i) * width;
-        for (std::size_t j = 0; j < columns.size(); ++j) values[j] = row[columns[j]];
-        visit(state, values.data(), group.weight(i));
+    Strip strip;
+    std::array<std::size_t, Strip::kMostRows> starts{};
+    for (std::size_t first = share.first; first < share.end(); first += strip.size) {
+      strip.size = std::min(Strip::kMostRows, share.end() - first);
+      for (std::size_t i = 0; i < strip.size; ++i) {
+        starts[i] = group.row(first + i) * group.cells().columns;
+        strip.weights[i] = group.weight(first + i);
       }
-    });
+      for (std::size_t j = 0; j < columns.size(); ++j) {
+        with_values(group.cells(), [&, column = columns[j]](const auto* cells) {
+          for (std::size_t i = 0; i < strip.size; ++i) strip.values[i] = cells[starts[i] + column];
+        });
+        visit(state, j, strip);
+      }
+    }
   };
   context.parallel(columns.empty() ? 0 : group.size(), kCostOfCell * columns.size(), run_share);
   State total = zero;
@@ -40,63 +56,83 @@ State reduce_rows(Context& context, const Group& group, Positions columns, const
   return total;
 }
 
-/// An array for each figure, so that a row's loops vectorize.
+struct Range {
+  void merge(const Range& other) {
+    gaps += other.gaps;
+    least = std::min(least, other.least);
+    most = std::max(most, other.most);
+    off_flag = std::max(off_flag, other.off_flag);
+  }
+
+  double gaps = 0;
+  double least = kInfinity;
+  double most = -kInfinity;
+  /// 0 if every value is 0 or 1.
+  double off_flag = 0;
+};
+
+Range range_of(const Strip& strip) {
+  double gaps = 0;
+  double least = kInfinity;
+  double most = -kInfinity;
+  double off_flag = 0;
+#pragma omp simd reduction(+ : gaps) reduction(min : least) reduction(max : most, off_flag)
+  for (std::size_t i = 0; i < strip.size; ++i) {
+    const double value = strip.values[i];
+    const double off = std::abs(value * (value - 1));
+    gaps += std::isnan(value) ? 1.0 : 0.0;
+    // A comparison with NaN is false, so that gaps change none of these.
+    least = value < least ? value : least;
+    most = value > most ? value : most;
+    off_flag = off > off_flag ? off : off_flag;
+  }
+  return {gaps, least, most, off_flag};
+}
+
 struct Extents {
   Extents(std::size_t columns, std::size_t rows)
-      : gaps(columns),
-        least(columns, kInfinity),
-        most(columns, -kInfinity),
-        off_flag(columns),
-        missing(columns, rows),
-        present(columns, rows) {}
+      : ranges(columns), missing(columns, rows), present(columns, rows) {}
 
-  void add(const double* values, double weight, bool weighted) {
-    const std::size_t size = gaps.size();
-    for (std::size_t j = 0; j < size; ++j) gaps[j] += std::isnan(values[j]) ? 1.0 : 0.0;
-    if (weight == 0) return;
-    // A comparison with NaN is false, so that gaps change none of these.
-    for (std::size_t j = 0; j < size; ++j) {
-      const double value = values[j];
-      least[j] = std::min(least[j], value);
-      most[j] = std::max(most[j], value);
-      off_flag[j] = std::max(off_flag[j], std::abs(value * (value - 1)));
+  void add(std::size_t j, const Strip& strip, bool weighted) {
+    const Range of_all = range_of(strip);
+    if (!weighted) return ranges[j].merge(of_all);
+    Strip with_weight = strip;
+    for (std::size_t i = 0; i < strip.size; ++i) {
+      if (strip.weights[i] == 0) with_weight.values[i] = kGap;
     }
-    if (!weighted) return;
-    missing.add_each(0, size, [=](std::size_t j) { return std::isnan(values[j]) ? weight : 0; });
-    present.add_each(0, size, [=](std::size_t j) { return std::isnan(values[j]) ? 0 : weight; });
+    Range range = range_of(with_weight);
+    range.gaps = of_all.gaps;
+    ranges[j].merge(range);
+    const auto of_gap = [&](std::size_t i) {
+      return std::isnan(strip.values[i]) ? strip.weights[i] : 0;
+    };
+    missing.add_all(j, strip.size, of_gap);
+    present.add_all(j, strip.size, [&](std::size_t i) { return strip.weights[i] - of_gap(i); });
   }
 
   void merge(const Extents& other) {
-    for (std::size_t j = 0; j < gaps.size(); ++j) {
-      gaps[j] += other.gaps[j];
-      least[j] = std::min(least[j], other.least[j]);
-      most[j] = std::max(most[j], other.most[j]);
-      off_flag[j] = std::max(off_flag[j], other.off_flag[j]);
-    }
+    for (std::size_t j = 0; j < ranges.size(); ++j) ranges[j].merge(other.ranges[j]);
     missing.merge(other.missing);
     present.merge(other.present);
   }
 
-  std::vector<double> gaps;
-  std::vector<double> least;
-  std::vector<double> most;
-  std::vector<double> off_flag;
+  std::vector<Range> ranges;
   Sums missing;
   Sums present;
 };
 
-/// For each column, the weighted mean of `term(column, value)`, which lies from -1 to 1.
-template <class Term>
+/// For each column j, the weighted mean of `term_for(j)(value)`, which lies from -1 to 1.
+template <class TermFor>
 std::vector<double> average(Context& context, const Group& group, Positions columns,
-                            std::span<const Extent> extents, const Term& term) {
-  const Sums sums = reduce_rows(context, group, columns, Sums(columns.size(), group.size()),
-                                [&](Sums& state, const double* values, double weight) {
-                                  if (weight == 0) return;
-                                  state.add_each(0, columns.size(), [&](std::size_t j) {
-                                    const double product = weight * term(j, values[j]);
-                                    return std::isnan(product) ? 0 : product;
-                                  });
-                                });
+                            std::span<const Extent> extents, const TermFor& term_for) {
+  const auto add = [&](Sums& sums, std::size_t j, const Strip& strip) {
+    // A gap gives NaN, and so does a term out of range in a row without weight.
+    sums.add_all(j, strip.size, [&strip, term = term_for(j)](std::size_t i) {
+      const double product = strip.weights[i] * term(strip.values[i]);
+      return std::isnan(product) ? 0 : product;
+    });
+  };
+  const Sums sums = reduce_strips(context, group, columns, Sums(columns.size(), group.size()), add);
   std::vector<double> means(columns.size());
   for (std::size_t j = 0; j < means.size(); ++j) {
     if (extents[j].present.high > 0) means[j] = quotient(sums.total(j), extents[j].present);
@@ -129,20 +165,21 @@ double Group::total_weight() const {
 
 std::vector<Extent> measure_extents(Context& context, const Group& group, Positions columns) {
   const bool weighted = group.weighted();
-  const Extents all = reduce_rows(context, group, columns, Extents(columns.size(), group.size()),
-                                  [weighted](Extents& state, const double* values, double weight) {
-                                    state.add(values, weight, weighted);
-                                  });
+  const Extents all = reduce_strips(context, group, columns, Extents(columns.size(), group.size()),
+                                    [weighted](Extents& state, std::size_t j, const Strip& strip) {
+                                      state.add(j, strip, weighted);
+                                    });
   std::vector<Extent> extents(columns.size());
   for (std::size_t j = 0; j < extents.size(); ++j) {
-    const TwoDouble cells{static_cast<double>(group.size()) - all.gaps[j]};
+    const Range& range = all.ranges[j];
+    const TwoDouble cells{static_cast<double>(group.size()) - range.gaps};
     // Adding 0 turns -0 into 0, since which of them is met first is a matter of order.
-    extents[j] = {.gaps = static_cast<std::size_t>(all.gaps[j]),
-                  .missing = weighted ? all.missing.total(j).high : all.gaps[j],
+    extents[j] = {.gaps = static_cast<std::size_t>(range.gaps),
+                  .missing = weighted ? all.missing.total(j).high : range.gaps,
                   .present = weighted ? all.present.total(j) : cells,
-                  .least = all.least[j] + 0.0,
-                  .most = all.most[j] + 0.0,
-                  .is_flag = all.off_flag[j] == 0};
+                  .least = range.least + 0.0,
+                  .most = range.most + 0.0,
+                  .is_flag = range.off_flag == 0};
   }
   return extents;
 }
@@ -158,21 +195,22 @@ std::vector<Moments> measure_moments(Context& context, const Group& group, Posit
     shrink[j] = shrinking_factor(std::max(-extent.least, extent.most));
     stretch[j] = shrinking_factor(extent.most * shrink[j] - extent.least * shrink[j]);
   }
-  std::vector<double> means =
-      average(context, group, columns, extents,
-              [&](std::size_t j, double value) { return value * shrink[j]; });
+  std::vector<double> means = average(context, group, columns, extents, [&](std::size_t j) {
+    return [factor = shrink[j]](double value) { return value * factor; };
+  });
   for (std::size_t j = 0; j < size; ++j) {
     means[j] =
         std::min(std::max(means[j], extents[j].least * shrink[j]), extents[j].most * shrink[j]);
   }
-  const std::vector<double> squares =
-      average(context, group, columns, extents, [&](std::size_t j, double value) {
-        const double difference = (value * shrink[j] - means[j]) * stretch[j];
-        return difference * difference;
-      });
+  const std::vector<double> squares = average(context, group, columns, extents, [&](std::size_t j) {
+    return [factor = shrink[j], mean = means[j], back = stretch[j]](double value) {
+      const double difference = (value * factor - mean) * back;
+      return difference * difference;
+    };
+  });
   std::vector<Moments> moments(size);
   for (std::size_t j = 0; j < size; ++j) {
-    if (!std::isfinite(extents[j].least) || !std::isfinite(extents[j].most)) continue;
+    if (extents[j].is_empty() || extents[j].has_infinity()) continue;
     moments[j] = {means[j] / shrink[j], std::sqrt(squares[j]) / stretch[j] / shrink[j]};
   }
   return moments;
@@ -183,15 +221,14 @@ std::vector<std::vector<double>> weigh_values(Context& context, const Group& gro
   std::vector<std::size_t> starts(columns.size() + 1);
   std::partial_sum(sizes.begin(), sizes.end(), starts.begin() + 1);
   const bool weighted = group.weighted();
-  const Sums sums = reduce_rows(context, group, columns, Sums(starts.back(), group.size()),
-                                [&](Sums& state, const double* values, double weight) {
-                                  for (std::size_t j = 0; j < columns.size(); ++j) {
-                                    if (std::isnan(values[j])) continue;
-                                    const std::size_t at =
-                                        starts[j] + index_in(values[j], sizes[j]);
-                                    weighted ? state.add(at, weight) : state.add_one(at);
-                                  }
-                                });
+  const auto add = [&](Sums& sums, std::size_t j, const Strip& strip) {
+    for (std::size_t i = 0; i < strip.size; ++i) {
+      if (std::isnan(strip.values[i])) continue;
+      const std::size_t at = starts[j] + index_in(strip.values[i], sizes[j]);
+      weighted ? sums.add(at, strip.weights[i]) : sums.add_one(at);
+    }
+  };
+  const Sums sums = reduce_strips(context, group, columns, Sums(starts.back(), group.size()), add);
   std::vector<std::vector<double>> weights(columns.size());
   for (std::size_t j = 0; j < columns.size(); ++j) {
     for (std::size_t at = starts[j]; at < starts[j + 1]; ++at) {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
-#include <limits>
 #include <optional>
 #include <span>
 #include <vector>
@@ -44,6 +44,9 @@ class Group {
 /// One column. Only `gaps` counts the rows without weight.
 struct Extent {
   [[nodiscard]] bool is_empty() const { return least > most; }
+  [[nodiscard]] bool has_infinity() const {
+    return !is_empty() && (std::isinf(least) || std::isinf(most));
+  }
 
   std::size_t gaps = 0;
   /// The weights of the gaps and of the other cells, as `Group::weight` measures.

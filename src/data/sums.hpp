@@ -25,24 +25,34 @@ class Sums {
     limbs_.count = kLimbs;
   }
 
-  /// Adds `term(i)` to each sum i from `first` up to `end`.
+  /// Adds the terms from `term(0)` to `term(count - 1)` to one sum.
   template <class Term>
-  void add_each(std::size_t first, std::size_t end, const Term& term) {
-    // Copies, which no store can alias, let the loop vectorize.
-    const Limbs with_rest{kLimbs + 1, limbs_.cutter, limbs_.step};
-    const std::size_t size = size_;
-    double* const values = values_.data();
-    for (std::size_t i = first; i < end; ++i) {
-      with_rest.cut(term(i), [&](int limb, double piece) {
-        if (limb < kLimbs) values[limb * size + i] += piece;
-      });
+  void add_all(std::size_t sum, std::size_t count, const Term& term) {
+    const double first = limbs_.cutter;
+    const double second = first * limbs_.step;
+    const double third = second * limbs_.step;
+    double high = 0;
+    double middle = 0;
+    double low = 0;
+    // No addition rounds, so the compiler may reorder them.
+#pragma omp simd reduction(+ : high, middle, low)
+    for (std::size_t i = 0; i < count; ++i) {
+      const double whole = term(i);
+      const double top = (whole + first) - first;
+      const double next = ((whole - top) + second) - second;
+      high += top;
+      middle += next;
+      low += ((whole - top - next) + third) - third;
     }
+    values_[sum] += high;
+    values_[size_ + sum] += middle;
+    values_[2 * size_ + sum] += low;
   }
 
-  void add(std::size_t i, double term) {
-    add_each(i, i + 1, [term](std::size_t) { return term; });
+  void add(std::size_t sum, double term) {
+    add_all(sum, 1, [term](std::size_t) { return term; });
   }
-  void add_one(std::size_t i) { values_[i] += 1; }
+  void add_one(std::size_t sum) { values_[sum] += 1; }
 
   void merge(const Sums& other) {
     for (std::size_t i = 0; i < values_.size(); ++i) values_[i] += other.values_[i];
