@@ -71,6 +71,12 @@ void require_one_stdin(const std::string& first, const std::string& second) {
   if (first == "-" && second == "-") throw OptionError("only one input can be standard input");
 }
 
+void require_writable_format(const std::string& data, const std::string& out) {
+  if (io::has_extension(out, ".arff") && !io::has_extension(data, ".arff") && data != "-") {
+    throw OptionError("only an ARFF file can be written as ARFF; use a .csv or .npy output");
+  }
+}
+
 TableFit fit_with_progress(const FitRequest& request, const DataFile& file) {
   TableOptions options = request.options;
   options.profile = request.json;
@@ -93,6 +99,7 @@ void execute(const FitRequest& request) {
   validate(request.options);
   validate(request.run);
   require_one_stdin(request.data, request.start);
+  require_writable_format(request.data, request.out);
   io::Outputs outputs({request.data, request.start});
   io::Output* const out = outputs.open(request.out);
   io::Output* const centers = outputs.open(request.centers);
@@ -126,6 +133,7 @@ void execute(const PredictRequest& request) {
   if (request.distance && io::has_extension(request.out, ".npy")) {
     throw OptionError("a .npy output holds the labels alone; use a .csv output with --distance");
   }
+  require_writable_format(request.data, request.out);
   io::Outputs outputs({request.model, request.data});
   io::Output* const out = outputs.open(request.out);
 

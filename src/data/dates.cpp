@@ -79,16 +79,8 @@ std::string date_text(double milliseconds) {
   const double days = std::clamp(std::floor(milliseconds / kMillisecondsInDay), -1e7, 1e7);
   const std::chrono::year_month_day day(
       std::chrono::sys_days(std::chrono::days(static_cast<int>(days))));
-  std::string text =
-      fmt::format("{:04}-{:02}-{:02}", static_cast<int>(day.year()),
-                  static_cast<unsigned>(day.month()), static_cast<unsigned>(day.day()));
-  const auto rest = static_cast<int>(
-      std::clamp(milliseconds - days * kMillisecondsInDay, 0.0, kMillisecondsInDay));
-  if (rest > 0)
-    text +=
-        fmt::format("T{:02}:{:02}:{:02}", rest / 3'600'000, rest / 60'000 % 60, rest / 1000 % 60);
-  if (rest % 1000 > 0) text += fmt::format(".{:03}", rest % 1000);
-  return rest > 0 ? text + "Z" : text;
+  return fmt::format("{:04}-{:02}-{:02}", static_cast<int>(day.year()),
+                     static_cast<unsigned>(day.month()), static_cast<unsigned>(day.day()));
 }
 
 }  // namespace kentron::data

@@ -17,15 +17,24 @@ namespace {
 constexpr std::size_t kLeastCounted = 21;
 /// Minutes, hours, days and weeks start again sooner than this.
 constexpr std::size_t kLeastMeanRun = 61;
+/// A day of 1954, as spreadsheets count. Seconds since 1970 are larger still.
+constexpr double kLeastSerialDate = 20'000;
 
-/// As id, user_id, CustomerID or index are, and paid is not.
+/// Whether the name is the word or ends in it, as user_id and CustomerID end in id, and paid does
+/// not.
+bool ends_in_word(std::string_view name, std::string_view word) {
+  if (!lower_case(name).ends_with(word)) return false;
+  const std::size_t start = name.size() - word.size();
+  const auto is = [name](int (*test)(int), std::size_t at) {
+    return test(static_cast<unsigned char>(name[at])) != 0;
+  };
+  return start == 0 || !is(std::isalpha, start - 1) ||
+         (is(std::islower, start - 1) && is(std::isupper, start));
+}
+
 bool is_named_as_key(std::string_view name) {
-  std::string lower(name);
-  for (char& byte : lower) byte = static_cast<char>(std::tolower(static_cast<unsigned char>(byte)));
-  const std::string last_word = lower.substr(lower.find_last_of(" _.-") + 1);
-  const bool ends_in_id = (name.ends_with("Id") || name.ends_with("ID")) && name.size() > 2 &&
-                          std::islower(static_cast<unsigned char>(name[name.size() - 3])) != 0;
-  return ends_in_id || last_word == "id" || lower == "index" || lower == "row" || lower == "#";
+  const std::string lower = lower_case(name);
+  return ends_in_word(name, "id") || lower == "index" || lower == "row" || lower == "#";
 }
 
 class Numbers {
@@ -84,7 +93,11 @@ class Numbers {
 std::string_view reason_against_numbers(const MatrixView& cells, std::size_t column,
                                         std::string_view name) {
   const Numbers numbers(cells, column);
-  if (numbers.all([](double value) { return std::isnan(value) || is_packed_date(value); })) {
+  const bool named_as_date = ends_in_word(name, "date") || ends_in_word(name, "timestamp");
+  if (numbers.all([named_as_date](double value) {
+        return std::isnan(value) || is_packed_date(value) ||
+               (named_as_date && value >= kLeastSerialDate);
+      })) {
     return kDateReason;
   }
   const bool fills_range = cells.rows >= kLeastCounted && numbers.span_as_many_as_rows();

@@ -10,6 +10,7 @@
 #include "data/profile.hpp"
 #include "data/roles.hpp"
 #include "data/sums.hpp"
+#include "data/warnings.hpp"
 
 namespace kentron {
 namespace data {
@@ -157,6 +158,7 @@ TableFit fit(const Table& table, const TableOptions& options, const RunOptions& 
   TableFit result{data::plan_model(context, table, survey, options)};
   TableModel& model = result.model;
   result.notes = survey.notes;
+  result.warnings = data::find_slips(survey);
   result.missing.resize(model.columns.size());
   for (std::size_t j = 0; j < survey.extents.size(); ++j)
     result.missing[j] = survey.extents[j].gaps;
@@ -184,7 +186,7 @@ TableFit fit(const Table& table, const TableOptions& options, const RunOptions& 
   result.error = found.error;
   result.iterations = found.iterations;
   result.converged = found.converged;
-  result.warnings = std::move(found.warnings);
+  result.warnings.insert(result.warnings.end(), found.warnings.begin(), found.warnings.end());
   return result;
 }
 

@@ -36,6 +36,12 @@ std::optional<double> number_in(std::string_view text) {
 
 std::string text_of(double number) { return fmt::to_string(number == 0 ? 0 : number); }
 
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& byte : lower) byte += byte >= 'A' && byte <= 'Z' ? 'a' - 'A' : 0;
+  return lower;
+}
+
 std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", fmt::group_digits(count), noun, count == 1 ? "" : "s");
 }

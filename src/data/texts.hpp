@@ -19,6 +19,9 @@ std::optional<double> number_in(std::string_view text);
 /// The shortest text that reads back as this number.
 std::string text_of(double number);
 
+/// Only ASCII letters change.
+std::string lower_case(std::string_view text);
+
 /// As in "1 row" and "2,000 rows".
 std::string counted(std::size_t count, std::string_view noun);
 

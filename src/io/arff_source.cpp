@@ -30,8 +30,12 @@ class ArffSource final : public Source {
   }
 
   void write(Output& output, const RowResults& results) const override {
-    if (has_extension(output.path(), ".csv"))
-      return write_table_csv(output, arff_.table(), results);
+    if (has_extension(output.path(), ".csv")) {
+      return write_table_csv(output, arff_.table(), results,
+                             [this](std::size_t column, double date) {
+                               return arff_.header().dates.at(column).format(date);
+                             });
+    }
     const char* copied = arff_.text().data();
     std::string pending;
     const auto copy_up_to = [&](const char* end) {

@@ -7,7 +7,6 @@
 #include <charconv>
 #include <cmath>
 
-#include "data/dates.hpp"
 #include "data/rows.hpp"
 #include "data/texts.hpp"
 #include "io/csv_number.hpp"
@@ -44,13 +43,6 @@ class CsvWriter {
     const std::string_view text(digits.begin(), end);
     if (point != end && decimal_ == delimiter_) return put(fmt::format("\"{}\"", text));
     put(text);
-  }
-
-  void put_cell(const Column& column, double cell) {
-    if (std::isnan(cell)) return;
-    if (column.type == Column::Type::date) return put(data::date_text(cell));
-    if (column.type != Column::Type::text) return put_number(cell);
-    put_text(column.values[data::index_in(cell, column.values.size())]);
   }
 
   void put_text(const std::string& given) {
@@ -112,7 +104,8 @@ std::string restore_formula(const std::string& text) {
   return text.starts_with('\'') && needs_apostrophe(text) ? text.substr(1) : text;
 }
 
-void write_table_csv(Output& output, const Table& table, const RowResults& results) {
+void write_table_csv(Output& output, const Table& table, const RowResults& results,
+                     const DateText& date_text) {
   CsvWriter writer(output, ',', '.');
   for (const Column& column : table.columns) {
     if (&column != table.columns.data()) writer.put_delimiters(1);
@@ -123,7 +116,16 @@ void write_table_csv(Output& output, const Table& table, const RowResults& resul
   for (std::size_t i = 0; i < table.cells.rows; ++i) {
     for (std::size_t j = 0; j < table.columns.size(); ++j) {
       if (j > 0) writer.put_delimiters(1);
-      writer.put_cell(table.columns[j], data::value_at(table.cells, i, j));
+      const Column& column = table.columns[j];
+      const double cell = data::value_at(table.cells, i, j);
+      if (std::isnan(cell)) continue;
+      if (column.type == Column::Type::text) {
+        writer.put_text(column.values[data::index_in(cell, column.values.size())]);
+      } else if (column.type == Column::Type::date && date_text) {
+        writer.put_text(date_text(j, cell));
+      } else {
+        writer.put_number(cell);
+      }
     }
     writer.put_results(results, i);
     writer.put("\n");

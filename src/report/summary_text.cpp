@@ -72,7 +72,7 @@ Cells center_cells(const ModelColumn& column, const Matrix& centers, std::size_t
     } else if (std::isnan(*top) || (column.feature.kind == Feature::Kind::shares && *top == 0)) {
       cells.emplace_back(kMissing);
     } else if (column.is_date) {
-      cells.push_back(data::date_text(*top).substr(0, 10));
+      cells.push_back(data::date_text(*top));
     } else if (column.feature.kind == Feature::Kind::mode) {
       cells.push_back(category_text(column, static_cast<std::size_t>(*top)));
     } else {

@@ -1,7 +1,9 @@
 """Runs the kentron command that is on PATH."""
 
+import csv
 import json
 import subprocess
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +14,7 @@ CUSTOMERS = Path(__file__).resolve().parents[2] / "examples" / "customers.csv"
 FIXTURES = Path(__file__).resolve().parent / "fixtures"
 NUMBERS = FIXTURES / "numbers.csv"
 MODEL_V1 = FIXTURES / "model-v1.json"
+MIXED_MODEL_V1 = FIXTURES / "mixed-model-v1.json"
 
 
 def run(*arguments: object, status: int = 0, **options: Any) -> subprocess.CompletedProcess[bytes]:
@@ -44,3 +47,11 @@ def write(name: str, content: str | bytes) -> str:
 
 def read_csv(path: str | Path) -> NDArray[np.float64]:
     return np.loadtxt(path, delimiter=",", skiprows=1, ndmin=2)
+
+
+def write_columns(path: str, /, **columns: Iterable[object]) -> str:
+    with open(path, "w", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(columns)
+        writer.writerows(zip(*columns.values(), strict=True))
+    return path

@@ -27,14 +27,14 @@ def test_birch1() -> None:
 
 
 @pytest.mark.parametrize("name", TABLES)
-def test_the_complete_numeric_columns_of_a_real_table(name: str) -> None:
+def test_a_real_table_with_no_options(name: str) -> None:
     right = TABLES[name]
-    complete = [column for column in right["numeric"] if not right["missing"].get(column)]
-    summary = fit(
-        DATA / "tables" / name, "-k", 3, "--columns", ",".join(complete or ["Sample Number"])
-    )
-    means = {column["name"]: column.get("mean") for column in summary["columns"]}
-    assert summary["rows"] == right["rows"]
-    assert set(means) == {*right["numeric"], *right["categorical"], *right["left_out"]}
-    for column in right["means"].keys() & complete:
-        assert means[column] == pytest.approx(right["means"][column], abs=1e-6)
+    summary = fit(DATA / "tables" / name, "-k", 3)
+    columns = summary["columns"]
+    assert summary["rows"] == sum(summary["sizes"]) == right["rows"]
+    for role in ("numeric", "categorical", "left_out"):
+        assert [column["name"] for column in columns if column["role"] == role] == right[role]
+    for column in columns:
+        assert column["missing"] == right["missing"].get(column["name"], 0)
+    means = {column["name"]: column["mean"] for column in columns if "mean" in column}
+    assert means == pytest.approx(right["means"], abs=1e-6)

@@ -174,3 +174,25 @@ def test_vectors_keep_every_column_and_are_filled_only_on_request() -> None:
     np.save("t.npy", rows)
     assert "NaN" in refusal("fit", "t.npy", "-k", 1)
     assert fit("t.npy", "-k", 1, "--missing", "fill")["centers"] == [[119.5, 0, 2]]
+
+
+@pytest.mark.parametrize(
+    ("last_row", "warning"),
+    [
+        ("a,7,2", None),
+        ("Total,55,12.5", "the last row looks like a row of totals"),
+        (",-,-", "1 row has no value"),
+        ("B.,7,2", "'B.' and 'b'"),
+    ],
+)
+def test_a_row_that_looks_wrong_gets_a_warning(last_row: str, warning: str | None) -> None:
+    rows = "".join(f"{'ab'[i % 2]},{i},{i % 2 + 0.75}\n" for i in range(1, 11))
+    warnings = fit(write("t.csv", f"c,x,y\n{rows}{last_row}\n"), "-k", 1)["warnings"]
+    assert [warning in text for text in warnings] == ([True] if warning else [])
+
+
+@pytest.mark.parametrize(
+    ("name", "role"), [("Order Date", "left_out"), ("timestamp", "left_out"), ("update", "numeric")]
+)
+def test_a_date_saved_as_a_number_is_known_by_its_name(name: str, role: str) -> None:
+    assert judged([45000, 45300, 45000], name=name)["role"] == role

@@ -85,6 +85,7 @@ def test_progress_shows_on_a_terminal_only() -> None:
 def test_help_and_version() -> None:
     assert re.fullmatch(rb"kentron \d+\.\d+\.\d+\n", run("--version").stdout)
     assert b"Examples:" in run("--help").stdout
+    assert b"weka" in run("--help").stdout
     assert b"--restarts" in run("fit", "--help").stdout
     assert b"--distance" in run("predict", "--help").stdout
 
@@ -100,6 +101,11 @@ def test_help_and_version() -> None:
         ("--metric taxi", "taxi"),
         ("--init best", "best"),
         ("--scale z", "'z'"),
+        ("--effort most", "'most'"),
+        ("--categories all", "'all'"),
+        ("--missing drop", "'drop'"),
+        ("--missing keep --metric cosine", "cosine"),
+        ("--out rows.arff", "ARFF"),
         ("--clusters 3", "--clusters"),
         ("--header --no-header", "--header"),
         ("--json --out -", "standard output"),

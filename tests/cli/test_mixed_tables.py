@@ -62,7 +62,7 @@ def test_the_profile_equals_numpys_on_rows_repeated_by_weight() -> None:
     summary = fit("t.csv", "-k", 3, "--weights", "w", "--metric", "manhattan", "--out", "l.npy")
     labels = np.load("l.npy")
     groups = [summary["profile"]["all"], *summary["profile"]["clusters"]]
-    assert [group["weight"] for group in groups] == sorted((g["weight"] for g in groups))[::-1]
+    assert [group["weight"] for group in groups] == sorted(g["weight"] for g in groups)[::-1]
     for group, members in zip(groups, [labels >= 0, *(labels == i for i in range(3))], strict=True):
         rows = np.repeat(np.flatnonzero(members), weights[members])
         assert (group["rows"], group["weight"]) == (members.sum(), len(rows))

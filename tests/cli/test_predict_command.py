@@ -1,10 +1,22 @@
 import numpy as np
 import pytest
 
-from command import CUSTOMERS, MODEL_V1, refusal, run, write
+from command import CUSTOMERS, MIXED_MODEL_V1, MODEL_V1, refusal, run, write
 
 
-@pytest.mark.parametrize("options", ["", "--scale range", "--metric cosine", "--weights visits"])
+@pytest.mark.parametrize(
+    "options",
+    [
+        "",
+        "--scale range",
+        "--metric cosine",
+        "--weights visits",
+        "--metric manhattan --init farthest",
+        "--categories mode --missing keep",
+        "--categorical age --na 41 --na west",
+        "--columns joined,id,age",
+    ],
+)
 def test_predict_repeats_the_labels_of_fit(options: str) -> None:
     fitted = run("fit", CUSTOMERS, "-k", 9, *options.split(), "--model", "m.json", "--out", "-")
     assert run("predict", "m.json", CUSTOMERS).stdout == fitted.stdout
@@ -39,3 +51,45 @@ def test_a_file_that_is_no_model_is_refused() -> None:
 def test_distances_do_not_fit_in_a_file_of_labels() -> None:
     arguments = ("predict", MODEL_V1, CUSTOMERS, "--distance", "--out", "labels.npy")
     assert "labels alone" in refusal(*arguments, status=2)
+
+
+def results(done: bytes) -> list[list[float]]:
+    """Each row's cluster and distance."""
+    return [[float(cell) for cell in line.split(b",")[-2:]] for line in done.splitlines()[1:]]
+
+
+def test_a_mixed_version_1_model_gives_hand_worked_distances() -> None:
+    rows = b"color,age,tier\nblue,40,1.0\nred,50,\ngreen,30,01\nred,-99,7\n"
+    done = run("predict", MIXED_MODEL_V1, "-", "--distance", input=rows)
+    assert results(done.stdout) == [
+        [0, 0.25],
+        [1, 0.75 + 0 + 0.125],  # the center's age is a gap, and the row's tier is filled
+        [0, 0 + 0 + 1],  # an unseen color
+        [1, 1 + 1 + 0.125],  # two gaps meet, and an unseen tier
+    ]
+    notes = done.stderr.decode()
+    assert "filled 1 missing cell" in notes
+    assert "'color' has a category that the model has not seen, such as 'green', in 1 row" in notes
+
+
+def test_an_unseen_category_lets_the_other_columns_decide() -> None:
+    # As one-hot zeros, it would be nearer to the second center, whose shares are even.
+    write("t.csv", "x,c\n0,a\n0,a\n0,a\n10,b\n10,c\n")
+    run("fit", "t.csv", "-k", 2, "--scale", "none", "--model", "m.json")
+    done = run("predict", "m.json", "-", "--distance", input=b"c,x\nz,4.99\nb,10\nz,5.01\n")
+    far = pytest.approx((4.99**2 + 1) ** 0.5)
+    assert results(done.stdout) == [[0, far], [1, pytest.approx(0.5**0.5)], [1, far]]
+    assert b"in 2 rows" in done.stderr
+
+
+def test_the_order_of_rows_and_columns_changes_no_label() -> None:
+    fitted = run("fit", CUSTOMERS, "--categories", "mode", "--model", "m.json", "--out", "-").stdout
+    header, *rows = (line.split(",") for line in fitted.decode().splitlines())
+    write("t.csv", "\n".join(",".join(row[::-1]) for row in [header, *rows[::-1]]))
+    lines = run("predict", "m.json", "t.csv").stdout.decode().splitlines()[1:]
+    assert [line.split(",")[-1] for line in lines] == [row[-1] for row in rows[::-1]]
+
+
+def test_a_word_where_the_model_has_numbers_is_named_by_its_line() -> None:
+    message = refusal("predict", MODEL_V1, write("t.csv", "x,y\nlow,2\nhigh,3\n"))
+    assert "line 2, column 'x': 'low' is not a number" in message
