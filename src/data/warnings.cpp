@@ -62,6 +62,27 @@ void add_twin_spellings(const ModelColumn& column, std::vector<std::string>& war
   }
 }
 
+/// As in $1.50 or 15 %.
+bool is_number_with_sign(std::string_view text) {
+  for (const std::string_view sign : {"%", "$", "\u20ac", "\u00a3", "\u00a5"}) {
+    const std::size_t at = text.find(sign);
+    if (at == std::string_view::npos) continue;
+    std::string rest = std::string(text).erase(at, sign.size());
+    std::erase(rest, ',');
+    return number_in(rest).has_value();
+  }
+  return false;
+}
+
+void add_amounts(const ModelColumn& column, std::vector<std::string>& warnings) {
+  const std::vector<std::string>& texts = column.categories;
+  if (texts.empty() || !std::all_of(texts.begin(), texts.end(), is_number_with_sign)) return;
+  warnings.push_back(
+      fmt::format("column '{}' has amounts such as '{:.40}', which count as categories; save them "
+                  "as plain numbers",
+                  column.name, texts.front()));
+}
+
 }  // namespace
 
 std::vector<std::string> find_slips(const Survey& survey) {
@@ -71,6 +92,7 @@ std::vector<std::string> find_slips(const Survey& survey) {
     if (survey.columns[j].role() == Role::left_out) continue;
     used.push_back(j);
     add_twin_spellings(survey.columns[j], warnings);
+    add_amounts(survey.columns[j], warnings);
   }
   if (used.empty()) return warnings;
   if (has_row_of_totals(survey, used)) {

@@ -147,7 +147,10 @@ bool is_title(Records records, const Sample& sample) {
   const std::size_t filled = count_cells(first, is_filled);
   if (filled == 1 && first.filled_width() < sample.width) return true;
   const bool header_follows = count_cells(second, is_text) == count_cells(second, is_filled);
-  return header_follows && (is_comment(first) || filled < count_cells(second, is_filled));
+  // In a table without numbers, every row is all words.
+  const bool fuller_follows =
+      sample.digits_in_numbers > 0 && filled < count_cells(second, is_filled);
+  return header_follows && (is_comment(first) || fuller_follows);
 }
 
 bool starts_with_header(std::string_view text, Records records) {

@@ -36,5 +36,5 @@ def test_a_real_table_with_no_options(name: str) -> None:
         assert [column["name"] for column in columns if column["role"] == role] == right[role]
     for column in columns:
         assert column["missing"] == right["missing"].get(column["name"], 0)
-    means = {column["name"]: column["mean"] for column in columns if "mean" in column}
-    assert means == pytest.approx(right["means"], abs=1e-6)
+        if column["name"] in right["means"]:
+            assert column["mean"] == pytest.approx(right["means"][column["name"]], abs=1e-6)

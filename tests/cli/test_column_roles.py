@@ -196,3 +196,8 @@ def test_a_row_that_looks_wrong_gets_a_warning(last_row: str, warning: str | Non
 )
 def test_a_date_saved_as_a_number_is_known_by_its_name(name: str, role: str) -> None:
     assert judged([45000, 45300, 45000], name=name)["role"] == role
+
+
+def test_amounts_that_are_text_get_a_warning() -> None:
+    (warning,) = fit(with_noise("c", repeated("$1,200.50", "15 %")), "-k", 1)["warnings"]
+    assert "column 'c' has amounts such as '$1,200.50'" in warning

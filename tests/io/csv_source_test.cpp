@@ -81,6 +81,7 @@ TEST(CsvSource, IsNotMisledByTheFirstRows) {
 
 TEST(CsvSource, TellsAHeaderFromARowOfWords) {
   EXPECT_EQ(read("cap,smell\nx,p\nb,a\nx,a\n").names, (Names{"cap", "smell"}));
+  EXPECT_EQ(read(",cap\nAda,x\nBo,b\n").names, (Names{"column1", "cap"}));
   EXPECT_EQ(read("x,p\nb,p\nx,a\n").names, (Names{"column1", "column2"}));
 }
 
