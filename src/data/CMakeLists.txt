@@ -16,6 +16,3 @@ target_sources(kentron PRIVATE
   text_roles.cpp
   texts.cpp
   warnings.cpp)
-# Only lets `#pragma omp simd` vectorize sums. It links no OpenMP runtime.
-set_source_files_properties(statistics.cpp table_fit.cpp TARGET_DIRECTORY kentron
-  PROPERTIES COMPILE_OPTIONS -fopenmp-simd)

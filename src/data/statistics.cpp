@@ -7,6 +7,7 @@
 
 #include "base/buffer.hpp"
 #include "base/exact_total.hpp"
+#include "base/integers.hpp"
 #include "data/sums.hpp"
 
 namespace kentron::data {
@@ -14,9 +15,11 @@ namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
-/// One column of a few rows.
+/// One column of a few rows, padded with gaps that have no weight.
 struct Strip {
   static constexpr std::size_t kMostRows = 128;
+
+  [[nodiscard]] std::size_t padded() const { return round_up(size, Sums::kLanes); }
 
   std::size_t size = 0;
   std::array<double, kMostRows> values{};
@@ -36,6 +39,8 @@ State reduce_strips(Context& context, const Group& group, Positions columns, con
     std::array<std::size_t, Strip::kMostRows> starts{};
     for (std::size_t first = share.first; first < share.end(); first += strip.size) {
       strip.size = std::min(Strip::kMostRows, share.end() - first);
+      std::fill(strip.values.begin() + strip.size, strip.values.end(), kGap);
+      std::fill(strip.weights.begin() + strip.size, strip.weights.end(), 0);
       for (std::size_t i = 0; i < strip.size; ++i) {
         starts[i] = group.row(first + i) * group.cells().columns;
         strip.weights[i] = group.weight(first + i);
@@ -72,21 +77,28 @@ struct Range {
 };
 
 Range range_of(const Strip& strip) {
-  double gaps = 0;
-  double least = kInfinity;
-  double most = -kInfinity;
-  double off_flag = 0;
-#pragma omp simd reduction(+ : gaps) reduction(min : least) reduction(max : most, off_flag)
-  for (std::size_t i = 0; i < strip.size; ++i) {
-    const double value = strip.values[i];
-    const double off = std::abs(value * (value - 1));
-    gaps += std::isnan(value) ? 1.0 : 0.0;
-    // A comparison with NaN is false, so that gaps change none of these.
-    least = value < least ? value : least;
-    most = value > most ? value : most;
-    off_flag = off > off_flag ? off : off_flag;
+  using Lanes = std::array<double, Sums::kLanes>;
+  Lanes gaps{};
+  Lanes least{};
+  Lanes most{};
+  Lanes off_flag{};
+  least.fill(kInfinity);
+  most.fill(-kInfinity);
+  for (std::size_t first = 0; first < strip.padded(); first += Sums::kLanes) {
+#pragma GCC unroll 1
+    for (std::size_t lane = 0; lane < Sums::kLanes; ++lane) {
+      const double value = strip.values[first + lane];
+      gaps[lane] += std::isnan(value) ? 1.0 : 0.0;
+      // A comparison with NaN is false, so that gaps change none of these.
+      least[lane] = std::min(least[lane], value);
+      most[lane] = std::max(most[lane], value);
+      off_flag[lane] = std::max(off_flag[lane], std::abs(value * (value - 1)));
+    }
   }
-  return {gaps, least, most, off_flag};
+  Range range{.gaps = -static_cast<double>(strip.padded() - strip.size)};
+  for (std::size_t i = 0; i < Sums::kLanes; ++i)
+    range.merge({gaps[i], least[i], most[i], off_flag[i]});
+  return range;
 }
 
 struct Extents {
@@ -106,8 +118,8 @@ struct Extents {
     const auto of_gap = [&](std::size_t i) {
       return std::isnan(strip.values[i]) ? strip.weights[i] : 0;
     };
-    missing.add_all(j, strip.size, of_gap);
-    present.add_all(j, strip.size, [&](std::size_t i) { return strip.weights[i] - of_gap(i); });
+    missing.add_all(j, strip.padded(), of_gap);
+    present.add_all(j, strip.padded(), [&](std::size_t i) { return strip.weights[i] - of_gap(i); });
   }
 
   void merge(const Extents& other) {
@@ -127,7 +139,7 @@ std::vector<double> average(Context& context, const Group& group, Positions colu
                             std::span<const Extent> extents, const TermFor& term_for) {
   const auto add = [&](Sums& sums, std::size_t j, const Strip& strip) {
     // A gap gives NaN, and so does a term out of range in a row without weight.
-    sums.add_all(j, strip.size, [&strip, term = term_for(j)](std::size_t i) {
+    sums.add_all(j, strip.padded(), [&strip, term = term_for(j)](std::size_t i) {
       const double product = strip.weights[i] * term(strip.values[i]);
       return std::isnan(product) ? 0 : product;
     });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <vector>
@@ -20,37 +21,31 @@ inline double shrinking_factor(double largest) {
 /// rounded to three limbs, which is 2^-98 for a million terms, and nothing is rounded after that.
 class Sums {
  public:
+  static constexpr std::size_t kLanes = 4;
+
   Sums(std::size_t size, std::size_t terms)
       : size_(size), limbs_(Limbs::for_values({1, 0x1p-200}, terms)), values_(kLimbs * size) {
     limbs_.count = kLimbs;
   }
 
-  /// Adds the terms from `term(0)` to `term(count - 1)` to one sum.
+  /// Adds the terms from `term(0)` to `term(count - 1)` to one sum. `count` is a multiple of
+  /// `kLanes`, which are summed side by side so that the loop vectorizes.
   template <class Term>
   void add_all(std::size_t sum, std::size_t count, const Term& term) {
-    const double first = limbs_.cutter;
-    const double second = first * limbs_.step;
-    const double third = second * limbs_.step;
-    double high = 0;
-    double middle = 0;
-    double low = 0;
-    // No addition rounds, so the compiler may reorder them.
-#pragma omp simd reduction(+ : high, middle, low)
-    for (std::size_t i = 0; i < count; ++i) {
-      const double whole = term(i);
-      const double top = (whole + first) - first;
-      const double next = ((whole - top) + second) - second;
-      high += top;
-      middle += next;
-      low += ((whole - top - next) + third) - third;
+    std::array<std::array<double, kLanes>, kLimbs> lanes{};
+    for (std::size_t first = 0; first < count; first += kLanes) {
+#pragma GCC unroll 1
+      for (std::size_t lane = 0; lane < kLanes; ++lane) {
+        cut(term(first + lane), [&](int limb, double piece) { lanes[limb][lane] += piece; });
+      }
     }
-    values_[sum] += high;
-    values_[size_ + sum] += middle;
-    values_[2 * size_ + sum] += low;
+    for (int limb = 0; limb < kLimbs; ++limb) {
+      for (const double part : lanes[limb]) values_[limb * size_ + sum] += part;
+    }
   }
 
   void add(std::size_t sum, double term) {
-    add_all(sum, 1, [term](std::size_t) { return term; });
+    cut(term, [&](int limb, double piece) { values_[limb * size_ + sum] += piece; });
   }
   void add_one(std::size_t sum) { values_[sum] += 1; }
 
@@ -65,6 +60,14 @@ class Sums {
 
  private:
   static constexpr int kLimbs = 3;
+
+  /// What is left after the last limb is dropped.
+  template <class Take>
+  void cut(double term, const Take& take) const {
+    Limbs{kLimbs + 1, limbs_.cutter, limbs_.step}.cut(term, [&](int limb, double piece) {
+      if (limb < kLimbs) take(limb, piece);
+    });
+  }
 
   std::size_t size_;
   Limbs limbs_;

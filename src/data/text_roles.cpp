@@ -95,6 +95,7 @@ std::string judge_text(ModelColumn& judged, const std::vector<Value>& values, st
 
 void set_categories(ModelColumn& column, const std::vector<Value>& values, bool declared) {
   std::vector<std::pair<double, std::string_view>> sorted;
+  sorted.reserve(values.size());
   for (const Value& value : values) {
     sorted.emplace_back(category_number(value.text).value_or(kUnknown), value.text);
   }

@@ -100,7 +100,7 @@ bool Mixture::words_are_strays() const {
 }
 
 std::string stray_word_fault(std::string_view word, std::string_view column, bool fitting) {
-  const std::string fault = fmt::format(
+  std::string fault = fmt::format(
       "'{0:.40}' is not a number; correct it, or use --na '{0:.40}' if it means missing", word);
   if (!fitting) return fault;
   return fmt::format("{}, --categorical '{}' if these are labels, or --ignore '{}'", fault, column,

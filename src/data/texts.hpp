@@ -28,7 +28,7 @@ std::string counted(std::size_t count, std::string_view noun);
 /// Tells gaps from values.
 class Gaps {
  public:
-  explicit Gaps(const NaValues& na = {});
+  explicit Gaps(const NaValues& values = {});
 
   [[nodiscard]] bool among_words(std::string_view text) const;
   /// Also None, - and the like, which among words may well be categories.
