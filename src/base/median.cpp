@@ -1,110 +1,108 @@
 #include "base/median.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <limits>
-#include <vector>
+
+#include "base/random.hpp"
 
 namespace kentron {
 namespace {
 
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
+struct NoWeights {
+  using Sum = std::int64_t;
 
-template <class Weight>
-struct Item {
-  double value;
-  Weight weight;
+  Sum operator[](std::size_t /*i*/) const { return 1; }
+  void copy(std::size_t /*from*/, std::size_t /*to*/) const {}
 };
 
-/// Keeps the least items, up to the one that brings their weight to `need`, and returns that one's
-/// value. If all weigh less, all are kept and the answer is infinite.
-template <class Weight>
-double keep_least(Item<Weight>* items, std::size_t& count, Weight need) {
-  const auto by_value = [](const auto& a, const auto& b) { return a.value < b.value; };
-  for (Item<Weight>*first = items, *last = items + count; first < last;) {
-    Item<Weight>* middle = first + (last - first) / 2;
-    std::nth_element(first, middle, last, by_value);
-    Weight before = 0;
-    for (const Item<Weight>* item = first; item < middle; ++item) before += item->weight;
-    if (before >= need) {
-      last = middle;
-    } else if (before + middle->weight < need) {
-      need -= before + middle->weight;
-      first = middle + 1;
+/// Weights count in whole units of 2^-84 of the heaviest, so that their sums do not round.
+struct Weights {
+  using Sum = __int128_t;
+
+  Sum operator[](std::size_t i) const {
+    const double scaled = weights[i] * scale;
+    const auto high = static_cast<std::int64_t>(scaled);
+    const auto low = static_cast<std::int64_t>((scaled - static_cast<double>(high)) * 0x1p44);
+    return (Sum{high} << 44) + low;
+  }
+  void copy(std::size_t from, std::size_t to) const { weights[to] = weights[from]; }
+
+  std::span<double> weights;
+  double scale =
+      std::ldexp(1.0, 40 - std::max(std::ilogb(*std::ranges::max_element(weights)), -980));
+};
+
+/// Moves the values that pass to the front, with no branch on any of them.
+template <class Weighing, class Test>
+std::span<double> keep(std::span<double> values, const Weighing& weights, const Test& passes) {
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const bool passed = passes(i);
+    values[kept] = values[i];
+    weights.copy(i, kept);
+    kept += passed ? 1 : 0;
+  }
+  return values.first(kept);
+}
+
+/// A value a little nearer to the middle than the one at this share of them, so that the side
+/// which is kept is likely the short one.
+double choose_pivot(std::span<const double> values, double share) {
+  std::array<double, 31> sample{};
+  const std::size_t size = values.size() > 4000 ? 31 : values.size() > 300 ? 7 : 1;
+  for (std::size_t i = 0; i < size; ++i)
+    sample[i] = values[random_bits(values.size(), i) % values.size()];
+  auto* chosen =
+      sample.data() + static_cast<std::size_t>((0.06 + 0.88 * share) * static_cast<double>(size));
+  std::nth_element(sample.data(), chosen, sample.data() + size);
+  return *chosen;
+}
+
+/// Quickselect, by counting and then keeping one side.
+template <class Weighing>
+double select(std::span<double> values, const Weighing& weights) {
+  using Sum = typename Weighing::Sum;
+  Sum left = 0;
+  for (std::size_t i = 0; i < values.size(); ++i) left += weights[i];
+  // Twice the weight that the values still hold below the middle.
+  Sum wanted = left;
+  double next = std::numeric_limits<double>::infinity();
+  while (left > 0) {
+    const double pivot =
+        choose_pivot(values, static_cast<double>(wanted) / static_cast<double>(2 * left));
+    Sum below = 0;
+    Sum above = 0;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      below += weights[i] & -static_cast<Sum>(values[i] < pivot);
+      above += weights[i] & -static_cast<Sum>(values[i] > pivot);
+    }
+    const Sum through = 2 * (left - above);
+    if (wanted <= 2 * below) {
+      values = keep(values, weights, [&](std::size_t i) { return values[i] < pivot; });
+      left = below;
+      next = pivot;
+    } else if (wanted < through) {
+      return pivot + 0.0;
     } else {
-      count = middle + 1 - items;
-      return middle->value;
+      values = keep(values, weights, [&](std::size_t i) { return values[i] > pivot; });
+      if (wanted == through)
+        return (pivot + (above > 0 ? *std::ranges::min_element(values) : next)) / 2 + 0.0;
+      left = above;
+      wanted -= through;
     }
   }
-  return kInfinity;
-}
-
-/// The value at which a weight of `need` is reached, going from `start` in the direction of `sign`.
-template <class Weight, class Weigh>
-double walk(std::span<const double> values, const Weigh& weigh, double start, double sign,
-            Weight need) {
-  std::vector<Item<Weight>> items(32);
-  std::size_t count = 0;
-  double limit = kInfinity;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    const double value = sign * values[i];
-    items[count] = {value, weigh(i)};
-    count += static_cast<int>(value > sign * start) & static_cast<int>(value < limit);
-    if (count < items.size()) continue;
-    limit = keep_least(items.data(), count, need);
-    items.resize(std::max(items.size(), 3 * count));
-  }
-  return sign * keep_least(items.data(), count, need);
-}
-
-template <class Weight, class Weigh>
-double median_by(std::span<const double> values, const Weigh& weigh, double guess) {
-  Weight total = 0;
-  Weight below = 0;
-  Weight above = 0;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    const Weight weight = weigh(i);
-    total += weight;
-    below += weight & -static_cast<Weight>(values[i] < guess);
-    above += weight & -static_cast<Weight>(values[i] > guess);
-  }
-  if (total == 0) return std::numeric_limits<double>::quiet_NaN();
-  if (2 * below < total && 2 * above < total) return guess + 0.0;
-
-  const Weight half = (total + 1) / 2;
-  const double lower = below >= half          ? walk(values, weigh, guess, -1, below - half + 1)
-                       : total - above < half ? walk(values, weigh, guess, 1, half - total + above)
-                                              : guess;
-  if (total % 2 != 0) return lower + 0.0;
-  Weight beyond = 0;
-  double next = kInfinity;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    const Weight weight = weigh(i) & -static_cast<Weight>(values[i] > lower);
-    beyond += weight;
-    if (static_cast<int>(values[i] < next) & static_cast<int>(weight > 0)) next = values[i];
-  }
-  return (beyond == half ? (lower + next) / 2 : lower) + 0.0;
+  return std::numeric_limits<double>::quiet_NaN();
 }
 
 }  // namespace
 
-double median(std::span<const double> values, std::span<const double> weights, double guess) {
-  if (std::isnan(guess) && !values.empty()) guess = values.front();
-  if (weights.empty()) {
-    return median_by<std::int64_t>(
-        values, [](std::size_t) { return std::int64_t{1}; }, guess);
-  }
-  // Weights count in whole units of 2^-84 of the heaviest, so that their sums do not round.
-  const double heaviest = *std::ranges::max_element(weights);
-  const double scale = std::ldexp(1.0, 40 - std::max(std::ilogb(heaviest), -980));
-  const auto in_units = [&](std::size_t i) {
-    const double scaled = weights[i] * scale;
-    const auto high = static_cast<std::int64_t>(scaled);
-    const auto low = static_cast<std::int64_t>((scaled - static_cast<double>(high)) * 0x1p44);
-    return (static_cast<__int128_t>(high) << 44) + low;
-  };
-  return median_by<__int128_t>(values, in_units, guess);
+double median(std::span<double> values, std::span<double> weights) {
+  if (weights.empty()) return select(values, NoWeights());
+  const Weights units{weights};
+  return select(keep(values, units, [&](std::size_t i) { return units[i] > 0; }), units);
 }
 
 }  // namespace kentron

@@ -19,7 +19,7 @@ double median_of(const Group& group, std::size_t column) {
     values.push_back(value);
     if (group.weighted()) weights.push_back(group.weight(i));
   }
-  return values.empty() ? kGap : median(values, weights, kGap);
+  return median(values, weights);
 }
 
 void add_numbers(Context& context, const Group& group, std::span<const Field> fields,

@@ -62,10 +62,9 @@ void take_medians(const ShardInput& input, std::span<const std::size_t> rows,
     }
   });
   for (std::size_t c = 0; c < numbers.size(); ++c) {
-    double& value = center[numbers[c].place];
-    value =
+    center[numbers[c].place] =
         median({values + c * room, counts[c]},
-               weighted ? std::span(weights + c * room, counts[c]) : std::span<double>(), value);
+               weighted ? std::span(weights + c * room, counts[c]) : std::span<double>());
   }
 }
 

@@ -90,10 +90,10 @@ TEST(Mixed, RefusesCellsAndCentersThatDoNotFitTheirColumns) {
   EXPECT_THROW(fit({rows.data(), 2, 2}, {.k = 1, .features = {{}}}), DataError);
 }
 
-TEST(Median, EqualsSortingWhateverTheGuess) {
+TEST(Median, EqualsSorting) {
   Random random(1);
   for (std::size_t trial = 0; trial < 1500; ++trial) {
-    std::vector<double> values(random.bits() % (trial % 10 == 0 ? 3000 : 12));
+    std::vector<double> values(random.bits() % (trial % 10 == 0 ? 9000 : 12));
     std::vector<double> weights(trial % 3 == 0 ? 0 : values.size());
     for (double& value : values) value = static_cast<double>(random.bits() % (1 + trial)) - 5;
     for (double& weight : weights)
@@ -102,11 +102,9 @@ TEST(Median, EqualsSortingWhateverTheGuess) {
     for (std::size_t i = 0; i < values.size(); ++i)
       cells.emplace_back(values[i], weights.empty() ? 1 : weights[i]);
     const double expected = reference::median(cells);
-    for (const double guess : {double{NAN}, expected, expected - 1, expected + 0.5, -1e9, 1e9}) {
-      const double found = median(values, weights, guess);
-      EXPECT_TRUE(found == expected || (std::isnan(found) && std::isnan(expected)))
-          << trial << ": " << found << ", not " << expected;
-    }
+    const double found = median(values, weights);
+    EXPECT_TRUE(reference::same({&found, 1}, {&expected, 1}))
+        << trial << ": " << found << ", not " << expected;
   }
 }
 
