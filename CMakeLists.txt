@@ -31,13 +31,19 @@ include(cmake/dependencies.cmake)
 # A wheel takes only the components that pyproject.toml names: no headers, no fetched library.
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME runtime)
 
+# Adds the sources that match the patterns to a target.
+function(kentron_sources target)
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  target_sources(${target} PRIVATE ${sources})
+endfunction()
+
 add_subdirectory(src)
-add_subdirectory(src/data)
 if(KENTRON_COMMAND)
   add_subdirectory(src/io)
   add_subdirectory(src/report)
-  add_subdirectory(cli)
+  add_subdirectory(src/image)
   add_subdirectory(src/weka)
+  add_subdirectory(cli)
 endif()
 if(KENTRON_PYTHON)
   add_subdirectory(python)

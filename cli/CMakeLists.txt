@@ -1,5 +1,12 @@
-add_executable(kentron_command arguments.cpp commands.cpp console.cpp main.cpp)
-target_link_libraries(kentron_command PRIVATE kentron_report CLI11::CLI11)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(kentron_cli STATIC ${sources})
+target_include_directories(kentron_cli INTERFACE ${PROJECT_SOURCE_DIR})
+target_link_libraries(kentron_cli
+  PUBLIC kentron_report PRIVATE kentron_image kentron_weka CLI11::CLI11)
+
+add_executable(kentron_command main.cpp)
+target_link_libraries(kentron_command PRIVATE kentron_cli)
 set_target_properties(kentron_command PROPERTIES
   OUTPUT_NAME kentron
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")

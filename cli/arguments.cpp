@@ -180,6 +180,22 @@ CLI::App* add_predict(CLI::App& parent, PredictRequest& request) {
   return &app;
 }
 
+CLI::App* add_compress(CLI::App& parent, CompressRequest& request) {
+  CLI::App& app = *parent.add_subcommand("compress", "Write an image as a PNG of k colors");
+  app.footer("Example:\n  kentron compress photo.jpg -k 16 --out small.png");
+  add_path(app, "IMAGE", request.image, "PNG or JPEG; - is standard input");
+  add_number(app, "-k", request.colors, "The number of colors, up to 256");
+  add_path(app, "--out", request.out, "The PNG to write; - is standard output");
+  app.get_option("--out")->required();
+  app.add_flag("--dither", request.dither, "Spread the error, which hides bands but adds bytes");
+  app.add_flag("--json", request.json, "Print the sizes and the PSNR as JSON");
+  add_text(app, "--effort", "auto|plain|best", "How hard to search for colors (default: auto)",
+           [&request](auto& text) { request.effort = parse_effort(text); });
+  add_number(app, "--seed", request.seed, "The same seed gives the same result");
+  add_run_options(app, request.run);
+  return &app;
+}
+
 }  // namespace
 
 Request parse_arguments(int argc, const char* const* argv) {
@@ -193,13 +209,16 @@ Request parse_arguments(int argc, const char* const* argv) {
   app.add_subcommand("weka", "Take the flags of Weka's SimpleKMeans, and print its report");
   FitRequest fit_request;
   PredictRequest predict_request;
+  CompressRequest compress_request;
   const CLI::App* fit_command = add_fit(app, fit_request);
   const CLI::App* predict_command = add_predict(app, predict_request);
+  const CLI::App* compress_command = add_compress(app, compress_request);
   std::string problem = "name a command, fit, predict or weka";
   try {
     app.parse(argc, argv);
     if (fit_command->parsed()) return fit_request;
     if (predict_command->parsed()) return predict_request;
+    if (compress_command->parsed()) return compress_request;
   } catch (const CLI::CallForVersion& answer) {
     return TextRequest{fmt::format("{}\n", answer.what())};
   } catch (const CLI::CallForHelp&) {

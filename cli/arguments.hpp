@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "commands.hpp"
+#include "compress.hpp"
 
 namespace kentron::cli {
 
@@ -12,7 +13,7 @@ struct TextRequest {
   std::string text;
 };
 
-using Request = std::variant<TextRequest, FitRequest, PredictRequest>;
+using Request = std::variant<TextRequest, FitRequest, PredictRequest, CompressRequest>;
 
 /// Bad usage is an OptionError.
 Request parse_arguments(int argc, const char* const* argv);

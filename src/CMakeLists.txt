@@ -1,58 +1,6 @@
-add_library(kentron STATIC
-  base/buffer.cpp
-  base/context.cpp
-  base/exact_total.cpp
-  base/median.cpp
-  simd/bounds.cpp
-  simd/distances.cpp
-  simd/exact.cpp
-  simd/orthonormal.cpp
-  simd/packed.cpp
-  simd/priorities.cpp
-  simd/scan.cpp
-  simd/sweep.cpp
-  simd/targets.cpp
-  space/mean_space.cpp
-  space/mixed_space.cpp
-  space/refusals.cpp
-  space/space.cpp
-  shard/block_search.cpp
-  shard/cpu_shard.cpp
-  shard/filter_labeler.cpp
-  shard/filter_pool.cpp
-  shard/host_rows.cpp
-  shard/host_survey.cpp
-  shard/medians.cpp
-  shard/packed_rows.cpp
-  shard/pool.cpp
-  shard/projection.cpp
-  shard/scan_labeler.cpp
-  shard/scanner.cpp
-  shard/sketch_choice.cpp
-  shard/tallies.cpp
-  fit/api.cpp
-  fit/best_run.cpp
-  fit/choose_k.cpp
-  fit/distinct_rows.cpp
-  fit/evolution.cpp
-  fit/farthest.cpp
-  fit/hartigan.cpp
-  fit/lloyd.cpp
-  fit/mini_batch.cpp
-  fit/moves.cpp
-  fit/options.cpp
-  fit/plus_plus.cpp
-  fit/regions.cpp
-  fit/runs.cpp
-  fit/search.cpp
-  fit/search_plan.cpp
-  fit/seeding.cpp
-  fit/shards.cpp
-  fit/silhouette.cpp
-  fit/stand_in.cpp
-  fit/transform.cpp
-  fit/ward.cpp
-)
+add_library(kentron STATIC)
+kentron_sources(kentron
+  base/*.cpp simd/*.cpp space/*.cpp shard/*.cpp fit/*.cpp data/*.cpp uses/*.cpp)
 add_library(kentron::kentron ALIAS kentron)
 target_include_directories(kentron
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>

@@ -8,6 +8,7 @@
 #include <numeric>
 #include <utility>
 
+#include "base/choices.hpp"
 #include "kentron/errors.hpp"
 
 namespace kentron {
@@ -24,16 +25,6 @@ constexpr std::int64_t kMostClusters = 1 << 30;
 
 /// Float32 cells hold their indices exactly.
 constexpr std::size_t kMostCategories = 1 << 24;
-
-template <class Choice>
-Choice parse(std::string_view option, std::span<const std::string_view> names,
-             std::string_view name) {
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    if (names[i] == name) return static_cast<Choice>(i);
-  }
-  throw OptionError(
-      fmt::format("{} must be '{}', not '{}'", option, fmt::join(names, "' or '"), name));
-}
 
 void check_at_least(std::string_view option, std::int64_t value, std::int64_t least) {
   if (value >= least) return;
@@ -58,10 +49,16 @@ void check_range(const KRange& range, const FitOptions& options) {
 
 }  // namespace
 
-Metric parse_metric(std::string_view name) { return parse<Metric>("metric", kMetrics, name); }
-Init parse_init(std::string_view name) { return parse<Init>("init", kInits, name); }
-Effort parse_effort(std::string_view name) { return parse<Effort>("effort", kEfforts, name); }
-Device parse_device(std::string_view name) { return parse<Device>("device", kDevices, name); }
+Metric parse_metric(std::string_view name) {
+  return parse_choice<Metric>("metric", kMetrics, name);
+}
+Init parse_init(std::string_view name) { return parse_choice<Init>("init", kInits, name); }
+Effort parse_effort(std::string_view name) {
+  return parse_choice<Effort>("effort", kEfforts, name);
+}
+Device parse_device(std::string_view name) {
+  return parse_choice<Device>("device", kDevices, name);
+}
 std::string_view name_of(Metric metric) { return kMetrics.at(static_cast<std::size_t>(metric)); }
 
 KRange KRange::automatic() {

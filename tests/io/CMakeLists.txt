@@ -1,4 +1,5 @@
-add_executable(io_tests arff_test.cpp csv_cells_test.cpp csv_number_test.cpp csv_source_test.cpp model_file_test.cpp)
+add_executable(io_tests)
+kentron_sources(io_tests *_test.cpp)
 target_link_libraries(io_tests PRIVATE
   kentron_io nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
 # GoogleTest's macros are slow to optimize, and the code under test is in the library.

@@ -1,0 +1,1 @@
+add_library(kentron_image INTERFACE)
