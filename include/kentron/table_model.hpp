@@ -122,6 +122,8 @@ struct TableFit {
   /// The number of gaps in each of the table's columns.
   std::vector<std::size_t> missing{};
   std::optional<FitProfile> profile{};
+  /// If the options had a range of k.
+  std::optional<KChoice> choice{};
 };
 
 struct TablePrediction {

@@ -186,6 +186,7 @@ TableFit fit(const Table& table, const TableOptions& options, const RunOptions& 
   result.error = found.error;
   result.iterations = found.iterations;
   result.converged = found.converged;
+  result.choice = std::move(found.choice);
   result.warnings.insert(result.warnings.end(), found.warnings.begin(), found.warnings.end());
   return result;
 }
