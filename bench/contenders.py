@@ -22,11 +22,13 @@ def estimator(module: str, task: str, rows: Array, start: Array, **options: Any)
     if task == "predict":
         model = kmeans(init=start, max_iter=2).fit(rows)
         return lambda: (model.predict(rows), model.cluster_centers_)[1]
-    settings = {
+    settings: dict[str, Any] = {
         "fit": {"init": start, "max_iter": ITERATIONS, "tol": 0},
         "seed": {"max_iter": 1, "tol": 0, "random_state": 0},
         "default": {"random_state": 0},
     }[task]
+    if module == "kentron" and task != "default":
+        settings["effort"] = "plain"
     return lambda: kmeans(**settings).fit(rows).cluster_centers_
 
 

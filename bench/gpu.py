@@ -40,14 +40,14 @@ def milliseconds(work: Callable[[], Any], repeats: int) -> float:
 
 
 class Stopwatch(io.StringIO):
-    """Notes when each line is printed."""
+    """Notes when each iteration's line is printed."""
 
     def __init__(self) -> None:
         super().__init__()
         self.times: list[float] = []
 
     def write(self, text: str) -> int:
-        if text.endswith("\n"):
+        if text.endswith("rows moved."):
             self.times.append(time.perf_counter())
         return len(text)
 

@@ -55,6 +55,22 @@ class Source:
         """Tight groups, far apart."""
         return self.normal(n, d) + 10 * self.repeats(n, d, groups)
 
+    def texts(self, n: int, terms: int, topics: int) -> Array:
+        """Sparse TF-IDF. Words follow Zipf's law, a third of them in their topic's own order."""
+        from scipy.sparse import csr_array
+        from sklearn.feature_extraction.text import TfidfTransformer
+
+        lengths = 10 + self.rng.lognormal(4.5, 0.6, n).astype(np.int32)
+        documents = np.repeat(np.arange(n, dtype=np.int32), lengths)
+        frequency = 1 / np.arange(3, terms + 3)
+        words = self.rng.choice(terms, len(documents), p=frequency / frequency.sum())
+        orders = np.array([self.rng.permutation(terms) for _ in range(topics)], np.int32)
+        topic = self.rng.choice(topics, n, p=self.rng.dirichlet(np.full(topics, 2.0)))
+        topical = self.rng.random(len(words)) < 1 / 3
+        words = np.where(topical, orders[topic[documents], words], words).astype(np.int32)
+        counts = csr_array((np.ones(len(words)), (documents, words)), (n, terms))
+        return TfidfTransformer().fit_transform(counts)
+
 
 @dataclass(frozen=True)
 class Workload:
@@ -128,6 +144,11 @@ SWEEP = {
     "outliers200kx50,100": Workload(100, lambda s: s.outliers(200_000, 50, 100)),
     "repeats500kx10,200": Workload(200, lambda s: s.repeats(500_000, 10, 1000)),
     "blobs100kx200,40": Workload(40, lambda s: s.blobs(100_000, 200, 10)),
+}
+
+TEXTS = {
+    "texts20": Workload(20, lambda s: s.texts(100_000, 50_000, 30)),
+    "texts100": Workload(100, lambda s: s.texts(100_000, 50_000, 150)),
 }
 
 GPU = {

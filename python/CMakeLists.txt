@@ -5,6 +5,7 @@ find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS core.cpp)
 target_link_libraries(_core PRIVATE kentron)
+target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
 # An importable package in the build tree, for the tests and benchmarks.
 set(package ${PROJECT_BINARY_DIR}/python/kentron)

@@ -1,75 +1,33 @@
 // The extension module: it converts arguments, results and errors, and does nothing else.
 
-#include <nanobind/nanobind.h>
-#include <nanobind/ndarray.h>
 #include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
+#include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
-#include <algorithm>
-#include <cstring>
-#include <optional>
-#include <utility>
-#include <vector>
+#include <string>
+#include <tuple>
 
-#include "kentron/kentron.hpp"
+#include "arrays.hpp"
+#include "base/buffer.hpp"
+#include "kentron/mini_batch.hpp"
+#include "kentron/transform.hpp"
 
-namespace nb = nanobind;
-
+namespace kentron::python {
 namespace {
 
-using Rows = nb::ndarray<nb::ro, nb::ndim<2>, nb::c_contig>;
-using Centers = nb::ndarray<const double, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
-using Weights =
-    std::optional<nb::ndarray<const double, nb::ndim<1>, nb::c_contig, nb::device::cpu>>;
+constexpr std::string_view kTableAdvice =
+    "kentron.TableKMeans takes tables with missing values, text and categories";
 
-kentron::MatrixView view_of(const Rows& rows) {
-  const bool single = rows.dtype() == nb::dtype<float>();
-  if (!single && rows.dtype() != nb::dtype<double>()) {
-    throw kentron::DataError("an array on the GPU must be float32 or float64; convert it first");
-  }
-  kentron::MatrixView view(static_cast<const double*>(rows.data()), rows.shape(0), rows.shape(1));
-  if (single) view.type = kentron::ElementType::float32;
-  if (rows.device_type() != nb::device::cpu::value) view.location = rows.device_id();
-  return view;
-}
+/// The threads and the device.
+using Run = std::pair<int, std::string_view>;
+/// The centers, their weights, the steps, and the rows since the last review.
+using State = std::tuple<Dense, Vector<double>, std::int64_t, std::size_t>;
 
-std::span<const double> span_of(const Weights& weights) {
-  return weights ? std::span(weights->data(), weights->size()) : std::span<const double>();
-}
-
-kentron::Matrix matrix_of(const Centers& centers) {
-  kentron::Matrix matrix(0, centers.shape(1));
-  matrix.append({centers.data(), centers.size()});
-  matrix.rows = centers.shape(0);
-  return matrix;
-}
-
-/// An array of `Element` that takes over the vector's memory.
-template <class Element, class T>
-nb::object array_of(std::vector<T> values, std::initializer_list<std::size_t> shape) {
-  auto* held = new std::vector<T>(std::move(values));
-  const nb::capsule owner(held, [](void* p) noexcept { delete static_cast<std::vector<T>*>(p); });
-  return nb::ndarray<nb::numpy, Element>(held->data(), shape, owner).cast();
-}
-
-/// Float32 centers are narrowed in place, since fresh memory would take longer than the copy.
-nb::object array_of(kentron::Matrix centers, kentron::ElementType type) {
-  const std::initializer_list<std::size_t> shape{centers.rows, centers.columns};
-  if (type == kentron::ElementType::float64)
-    return array_of<double>(std::move(centers.values), shape);
-  auto* bytes = reinterpret_cast<std::byte*>(centers.values.data());
-  std::vector<float> row(centers.columns);
-  for (std::size_t j = 0; j < centers.rows; ++j) {
-    std::ranges::copy(centers.row(j), row.begin());
-    std::memcpy(bytes + j * row.size() * sizeof(float), row.data(), row.size() * sizeof(float));
-  }
-  return array_of<float>(std::move(centers.values), shape);
-}
-
-kentron::RunOptions run_options(int threads, std::string_view device) {
-  return {.threads = threads, .device = kentron::parse_device(device), .check_interrupt = [] {
+RunOptions options_of(const Run& run) {
+  return {.threads = run.first, .device = parse_device(run.second), .check_interrupt = [] {
             const nb::gil_scoped_acquire gil;
             if (PyErr_CheckSignals() != 0) throw nb::python_error();
           }};
@@ -81,72 +39,173 @@ auto without_gil(const Work& work) {
   return work();
 }
 
-nb::tuple fit(const Rows& rows, const Weights& weights, std::int64_t k, std::string_view metric,
-              std::string_view init, const std::optional<Rows>& start, std::int64_t restarts,
-              std::int64_t max_iter, double tol, std::uint64_t seed, int threads,
-              std::string_view device, const nb::object& on_iteration) {
-  const kentron::FitOptions options{.k = k,
-                                    .metric = kentron::parse_metric(metric),
-                                    .init = kentron::parse_init(init),
-                                    .start = start ? std::optional(view_of(*start)) : std::nullopt,
-                                    .restarts = restarts,
-                                    .max_iter = max_iter,
-                                    .tol = tol,
-                                    .seed = seed,
-                                    .weights = span_of(weights)};
-  kentron::RunOptions run = run_options(threads, device);
+nb::tuple fit_rows(const Rows& rows, const Weights& weights, std::int64_t k,
+                   std::string_view metric, std::string_view effort, std::string_view init,
+                   const std::optional<Dense>& start, std::int64_t restarts, std::int64_t max_iter,
+                   double tol, std::uint64_t seed, const Run& how, const nb::object& on_iteration) {
+  const FitOptions options{.k = k,
+                           .metric = parse_metric(metric),
+                           .effort = parse_effort(effort),
+                           .init = parse_init(init),
+                           .start = start ? std::optional(view_of(*start)) : std::nullopt,
+                           .restarts = restarts,
+                           .max_iter = max_iter,
+                           .tol = tol,
+                           .seed = seed,
+                           .weights = span_of(weights)};
+  RunOptions run = options_of(how);
   if (!on_iteration.is_none()) {
-    run.on_progress = [&](const kentron::Progress& progress) {
-      if (progress.stage != kentron::Progress::Stage::iterating) return;
+    run.on_progress = [&](const Progress& progress) {
+      if (progress.stage == Progress::Stage::seeding) return;
       const nb::gil_scoped_acquire gil;
-      on_iteration(progress.run, progress.step, progress.moved);
+      on_iteration(progress.stage == Progress::Stage::searching, progress.run, progress.step,
+                   progress.moved);
     };
   }
-  const kentron::MatrixView view = view_of(rows);
-  kentron::Fit result = without_gil([&] { return kentron::fit(view, options, run); });
-  return nb::make_tuple(array_of(std::move(result.model.centers), view.type),
-                        array_of<std::int32_t>(std::move(result.labels), {view.rows}), result.error,
-                        result.iterations, result.warnings);
+  Fit result = without_gil([&] { return fit(rows.view(), options, run); });
+  return nb::make_tuple(array_of(std::move(result.model.centers), rows.view().type),
+                        array_of(std::move(result.labels)), result.error, result.iterations,
+                        result.converged, result.warnings);
 }
 
-nb::object predict(const Rows& rows, const Centers& centers, std::string_view metric, int threads,
-                   std::string_view device) {
-  const kentron::Model model{matrix_of(centers), kentron::parse_metric(metric)};
-  const kentron::RunOptions run = run_options(threads, device);
-  const kentron::MatrixView view = view_of(rows);
-  return array_of<std::int32_t>(without_gil([&] { return kentron::predict(model, view, run); }),
-                                {view.rows});
+nb::tuple plus_plus(const Rows& rows, const Weights& weights, std::int64_t k,
+                    std::string_view metric, std::int64_t trials, std::uint64_t seed,
+                    const Run& run) {
+  const FitOptions options{.k = k,
+                           .metric = parse_metric(metric),
+                           .trials = trials,
+                           .seed = seed,
+                           .weights = span_of(weights)};
+  const auto chosen =
+      without_gil([&] { return starting_rows(rows.view(), options, options_of(run)); });
+  Matrix centers(0, rows.view().columns);
+  for (const std::size_t row : chosen) append_row(centers, rows.view(), row);
+  return nb::make_tuple(array_of(std::move(centers), rows.view().type),
+                        array_of(std::vector<std::int64_t>(chosen.begin(), chosen.end())));
 }
 
-double error(const Rows& rows, const Weights& weights, const Centers& centers,
-             std::string_view metric, int threads, std::string_view device) {
-  const kentron::Model model{matrix_of(centers), kentron::parse_metric(metric)};
-  const kentron::RunOptions run = run_options(threads, device);
-  const kentron::MatrixView view = view_of(rows);
-  return without_gil([&] { return kentron::assess(model, view, span_of(weights), run).error; });
+nb::tuple fit_batches(const Rows& rows, const Weights& weights, bool partial,
+                      const std::optional<State>& saved, std::int64_t k, std::string_view metric,
+                      std::string_view init, const std::vector<Dense>& starts,
+                      std::int64_t restarts, std::int64_t init_size, std::int64_t batch_size,
+                      std::int64_t max_iter, double tol,
+                      std::optional<std::int64_t> max_no_improvement, double reassignment_ratio,
+                      bool compute_labels, std::uint64_t seed, const Run& how,
+                      const nb::object& on_step) {
+  MiniBatchOptions options{.k = k,
+                           .metric = parse_metric(metric),
+                           .init = parse_init(init),
+                           .restarts = restarts,
+                           .init_size = init_size,
+                           .batch_size = batch_size,
+                           .max_iter = max_iter,
+                           .tol = tol,
+                           .max_no_improvement = max_no_improvement,
+                           .reassignment_ratio = reassignment_ratio,
+                           .compute_labels = compute_labels,
+                           .seed = seed,
+                           .weights = span_of(weights)};
+  for (const Dense& start : starts) options.starts.push_back(view_of(start));
+  if (!on_step.is_none()) {
+    options.on_step = [&](const BatchProgress& progress) {
+      const nb::gil_scoped_acquire gil;
+      on_step(progress.step, progress.most_steps, progress.error, progress.smoothed_error);
+    };
+  }
+  MiniBatchState before;
+  if (saved) {
+    const auto& [centers, met, steps, rows_since_review] = *saved;
+    before = {{widened(view_of(centers)), options.metric},
+              view_of(centers).type,
+              {met.data(), met.data() + met.size()},
+              steps,
+              rows_since_review};
+  }
+  MiniBatchFit result = without_gil([&] {
+    return partial ? partial_fit(std::move(before), rows.view(), options, options_of(how))
+                   : fit_mini_batch(rows.view(), options, options_of(how));
+  });
+  MiniBatchState& state = result.state;
+  return nb::make_tuple(
+      nb::make_tuple(array_of(std::move(state.model.centers), state.type),
+                     array_of(std::move(state.weights)), state.steps, state.rows_since_review),
+      array_of(std::move(result.labels)), result.error, result.iterations,
+      static_cast<int>(result.ending), result.unfilled);
+}
+
+nb::object predict_rows(const Rows& rows, const Dense& centers, std::string_view metric,
+                        const Run& run) {
+  const ModelView model(view_of(centers), parse_metric(metric));
+  return array_of(without_gil([&] { return nearest(model, rows.view(), options_of(run)); }));
+}
+
+template <class T>
+nb::object distances_as(const Rows& rows, const ModelView& model, const Run& run) {
+  const std::size_t size = rows.view().rows * model.centers.rows;
+  auto* held = new Buffer<T>(size);
+  const nb::capsule owner(held, [](void* p) noexcept { delete static_cast<Buffer<T>*>(p); });
+  without_gil(
+      [&] { transform(model, rows.view(), std::span(held->data(), size), options_of(run)); });
+  return nb::ndarray<nb::numpy, T>(held->data(), {rows.view().rows, model.centers.rows}, owner)
+      .cast();
+}
+
+nb::object distances(const Rows& rows, const Dense& centers, std::string_view metric,
+                     const Run& run) {
+  const ModelView model(view_of(centers), parse_metric(metric));
+  return rows.view().type == ElementType::float32 ? distances_as<float>(rows, model, run)
+                                                  : distances_as<double>(rows, model, run);
+}
+
+double error(const Rows& rows, const Weights& weights, const Dense& centers,
+             std::string_view metric, const Run& run) {
+  const Model model{widened(view_of(centers)), parse_metric(metric)};
+  return without_gil(
+      [&] { return assess(model, rows.view(), span_of(weights), options_of(run)).error; });
 }
 
 void translate(const std::exception_ptr& thrown, void* /*payload*/) {
   try {
     std::rethrow_exception(thrown);
-  } catch (const kentron::DeviceError& failure) {
+  } catch (const DeviceError& failure) {
     PyErr_SetString(PyExc_RuntimeError, failure.what());
-  } catch (const kentron::Error& failure) {
-    PyErr_SetString(PyExc_ValueError, failure.what());
+  } catch (const Error& failure) {
+    std::string message = failure.what();
+    if (message.starts_with("the data contains NaN")) message.append("; ").append(kTableAdvice);
+    PyErr_SetString(PyExc_ValueError, message.c_str());
   }
 }
 
-}  // namespace
-
-NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nanobind's signature
+void define(nb::module_& module) {
   using nb::arg;
   nb::register_exception_translator(translate);
-  module.attr("version") = kentron::version();
-  module.def("fit", fit, arg("rows"), arg("weights").none(), arg("k"), arg("metric"), arg("init"),
-             arg("start").none(), arg("restarts"), arg("max_iter"), arg("tol"), arg("seed"),
-             arg("threads"), arg("device"), arg("on_iteration").none());
-  module.def("predict", predict, arg("rows"), arg("centers"), arg("metric"), arg("threads"),
-             arg("device"));
+  module.attr("version") = version();
+  module.attr("table_advice") = kTableAdvice;
+  nb::class_<Rows>(module, "Rows")
+      .def(nb::init<const Dense&>())
+      .def(nb::init<const Vector<>&, const Vector<std::int32_t>&, const Vector<std::int64_t>&,
+                    std::size_t>())
+      .def_prop_ro("count", [](const Rows& rows) { return rows.view().rows; })
+      .def_prop_ro("columns", [](const Rows& rows) { return rows.view().columns; });
+  module.def("fit", fit_rows, arg("rows"), arg("weights").none(), arg("k"), arg("metric"),
+             arg("effort"), arg("init"), arg("start").none(), arg("restarts"), arg("max_iter"),
+             arg("tol"), arg("seed"), arg("run"), arg("on_iteration").none());
+  module.def("plus_plus", plus_plus, arg("rows"), arg("weights").none(), arg("k"), arg("metric"),
+             arg("trials"), arg("seed"), arg("run"));
+  module.def("fit_batches", fit_batches, arg("rows"), arg("weights").none(), arg("partial"),
+             arg("state").none(), arg("k"), arg("metric"), arg("init"), arg("starts"),
+             arg("restarts"), arg("init_size"), arg("batch_size"), arg("max_iter"), arg("tol"),
+             arg("max_no_improvement").none(), arg("reassignment_ratio"), arg("compute_labels"),
+             arg("seed"), arg("run"), arg("on_step").none());
+  module.def("predict", predict_rows, arg("rows"), arg("centers"), arg("metric"), arg("run"));
+  module.def("transform", distances, arg("rows"), arg("centers"), arg("metric"), arg("run"));
   module.def("error", error, arg("rows"), arg("weights").none(), arg("centers"), arg("metric"),
-             arg("threads"), arg("device"));
+             arg("run"));
+}
+
+}  // namespace
+}  // namespace kentron::python
+
+NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nanobind's signature
+  kentron::python::define(module);
 }

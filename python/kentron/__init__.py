@@ -6,14 +6,21 @@ from typing import TYPE_CHECKING, Any
 from kentron._core import version as __version__
 
 if TYPE_CHECKING:
+    from kentron._functions import k_means as k_means
+    from kentron._functions import kmeans_plusplus as kmeans_plusplus
     from kentron._kmeans import KMeans as KMeans
+    from kentron._mini_batch import MiniBatchKMeans as MiniBatchKMeans
 
 # Names are imported on first use, so that the command starts without scikit-learn.
 _HOMES = {
     "KMeans": "_kmeans",
+    "MiniBatchKMeans": "_mini_batch",
+    "k_means": "_functions",
+    "kmeans_plusplus": "_functions",
 }
 
-__all__ = [*_HOMES, "__version__"]
+# Written out, since type checkers read only a literal list.
+__all__ = ["KMeans", "MiniBatchKMeans", "__version__", "k_means", "kmeans_plusplus"]
 
 
 def __getattr__(name: str) -> Any:

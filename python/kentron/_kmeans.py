@@ -1,44 +1,40 @@
-"""The scikit-learn estimator."""
+"""K-means on all rows."""
 
 from __future__ import annotations
 
-import warnings
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClusterMixin
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils.validation import check_is_fitted, validate_data
+from numpy.typing import NDArray
+from sklearn.utils._param_validation import StrOptions
 
 from kentron import _core
-from kentron._convert import (
-    as_doubles,
-    as_float,
-    as_integer,
-    as_rows,
-    as_seed,
-    as_weights,
-    on_host,
-)
-
-_RANDOM_RESTARTS = 10
+from kentron._base import CenterEstimator, Init, warn
+from kentron._convert import Floats
+from kentron._parameters import SHARED, Constraints, Seed, as_generator, as_seed
 
 
-def _print_iteration(run: int, iteration: int, moved: int) -> None:
-    print(f"Run {run}, iteration {iteration}: {moved} rows moved.")
+def _print_iteration(searching: bool, run: int, iteration: int, moved: int) -> None:
+    if searching:
+        print(f"Searching for a start for run {run}.")
+        return
+    if iteration == 1:
+        print(f"Initialization complete for run {run}.")
+    print(f"Iteration {iteration}: {moved} rows moved.")
 
 
-class KMeans(ClusterMixin, BaseEstimator):  # type: ignore[misc]
-    """K-means by Lloyd's algorithm, with exact labels and the same bits on any machine.
+class KMeans(CenterEstimator):
+    """K-means with exact labels and the same bits on any machine.
 
     Parameters
     ----------
     n_clusters : int
-    init : "k-means++", "random" or array of shape (n_clusters, n_features)
-        Greedy k-means++, distinct random rows, or the centers for one run to start from.
+    init : "k-means++", "random", "farthest", array or callable
+        Greedy k-means++, distinct random rows, each time the row farthest from those taken, the
+        centers to start from, or a function `init(X, n_clusters, random_state)` that returns them.
+        From given centers, a run is plain.
     n_init : "auto" or int
-        The number of runs; the best is kept. "auto" is 10 for "random" and 1 otherwise.
+        The number of runs; the best is kept. "auto" is 10 for "random" or a callable, and else 1.
     max_iter : int
     tol : float
         A run ends when the centers' squared moves add up to at most `tol` times the mean
@@ -49,7 +45,10 @@ class KMeans(ClusterMixin, BaseEstimator):  # type: ignore[misc]
     copy_x, algorithm
         Accepted as in scikit-learn, and without effect: the data is never written, and the
         engine chooses its own methods.
-    metric : "euclidean" or "cosine"
+    metric : "euclidean", "cosine" or "manhattan"
+        Centers are means, means at unit length, or medians.
+    effort : "auto", "plain" or "best"
+        How hard to search for a low error. "plain" is one run of Lloyd's algorithm.
     n_threads : int or None
         None means OMP_NUM_THREADS, or else all available cores.
     device : "cpu" or "cuda"
@@ -57,26 +56,41 @@ class KMeans(ClusterMixin, BaseEstimator):  # type: ignore[misc]
 
     Attributes
     ----------
-    cluster_centers_ : ndarray of shape (n_clusters, n_features), float32 if the data is
-    labels_ : ndarray of int32, each row's nearest center
-    inertia_ : float, the weighted sum of squared distances, or of one minus the cosines
+    cluster_centers_ : ndarray of shape (n_clusters, n_features)
+        Float32 if the data is.
+    labels_ : ndarray of shape (n_samples,)
+        Each row's nearest center.
+    inertia_ : float
+        The weighted sum of squared distances, of one minus the cosines, or of Manhattan distances.
     n_iter_ : int
-    n_features_in_, feature_names_in_ : as in scikit-learn
+    n_features_in_ : int
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Only if the data's columns are named by strings.
     """
+
+    _random_starts = 10
+    _parameter_constraints: ClassVar[Constraints] = {
+        **SHARED,
+        "copy_x": ["boolean"],
+        "algorithm": [StrOptions({"lloyd", "elkan"})],
+        "metric": [StrOptions({"euclidean", "cosine", "manhattan"})],
+        "effort": [StrOptions({"auto", "plain", "best"})],
+    }
 
     def __init__(
         self,
         n_clusters: int = 8,
         *,
-        init: str | ArrayLike = "k-means++",
+        init: Init = "k-means++",
         n_init: int | str = "auto",
         max_iter: int = 300,
         tol: float = 1e-4,
         verbose: int = 0,
-        random_state: int | np.random.RandomState | None = None,
+        random_state: Seed = None,
         copy_x: bool = True,
         algorithm: str = "lloyd",
         metric: str = "euclidean",
+        effort: str = "auto",
         n_threads: int | None = None,
         device: str = "cpu",
     ) -> None:
@@ -90,76 +104,46 @@ class KMeans(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         self.copy_x = copy_x
         self.algorithm = algorithm
         self.metric = metric
+        self.effort = effort
         self.n_threads = n_threads
         self.device = device
 
-    def fit(self, X: ArrayLike, y: Any = None, sample_weight: ArrayLike | None = None) -> KMeans:
-        """Find the centers. `y` is ignored."""
-        if self.algorithm not in ("lloyd", "elkan"):
-            raise ValueError(f"algorithm must be 'lloyd' or 'elkan', not {self.algorithm!r}")
-        rows = as_rows(X)
+    def _fit(self, matrix: Any, rows: _core.Rows, weights: NDArray[np.float64] | None) -> None:
+        def run(start: Floats | None, restarts: int = 1, seed: int = 0) -> _core.Fit:
+            return _core.fit(
+                rows,
+                weights,
+                k=int(self.n_clusters),
+                metric=self.metric,
+                effort=self.effort,
+                init=self._named_init(),
+                start=start,
+                restarts=restarts,
+                max_iter=int(self.max_iter),
+                tol=float(self.tol),
+                seed=seed,
+                run=self._run(),
+                on_iteration=_print_iteration if self.verbose else None,
+            )
+
+        if self.algorithm == "elkan" and self.n_clusters == 1:
+            warn("algorithm='elkan' doesn't make sense for a single cluster.", RuntimeWarning)
+        count = self._count_starts()
         if isinstance(self.init, str):
-            init, start, seed = self.init, None, as_seed(self.random_state)
-        elif self.init is None or callable(self.init):
-            raise ValueError(f"init must be 'k-means++', 'random' or centers, not {self.init!r}")
+            best = run(None, count, as_seed(self.random_state))
         else:
-            init, start, seed = "k-means++", as_rows(on_host(self.init)), 0
-        automatic = _RANDOM_RESTARTS if init == "random" else 1
-        centers, labels, error, iterations, notes = _core.fit(
-            rows,
-            as_weights(sample_weight, len(rows)),
-            as_integer(self.n_clusters, "n_clusters"),
-            str(self.metric),
-            init,
-            start,
-            automatic if self.n_init == "auto" else as_integer(self.n_init, "n_init"),
-            as_integer(self.max_iter, "max_iter"),
-            as_float(self.tol, "tol"),
-            seed,
-            self._threads(),
-            str(self.device),
-            _print_iteration if self.verbose else None,
-        )
-        self._match_columns(X, rows, reset=True)
+            generator = as_generator(self.random_state) if callable(self.init) else None
+            runs = (run(self._start(matrix, generator)) for _ in range(count))
+            best = min(runs, key=lambda fit: fit[2])
+        centers, labels, error, iterations, converged, notes = best
+        if self.verbose:
+            print(f"Iteration {iterations}, inertia {error}: {self._ending(converged)}.")
+        if notes:
+            self._warn_of_duplicates(int(np.count_nonzero(np.bincount(labels, weights))))
         self.cluster_centers_, self.labels_ = centers, labels
         self.inertia_, self.n_iter_ = error, iterations
-        for note in notes:
-            warnings.warn(note, ConvergenceWarning, stacklevel=2)
-        return self
 
-    def fit_predict(
-        self, X: ArrayLike, y: Any = None, sample_weight: ArrayLike | None = None
-    ) -> NDArray[np.int32]:
-        """Find the centers, and return each row's."""
-        return self.fit(X, sample_weight=sample_weight).labels_
-
-    def predict(self, X: ArrayLike) -> NDArray[np.int32]:
-        """Each row's nearest center; the lowest index wins a tie."""
-        return _core.predict(self._new_rows(X), *self._model())
-
-    def score(self, X: ArrayLike, y: Any = None, sample_weight: ArrayLike | None = None) -> float:
-        """Minus the error of the centers on `X`."""
-        rows = self._new_rows(X)
-        return -_core.error(rows, as_weights(sample_weight, len(rows)), *self._model())
-
-    def _threads(self) -> int:
-        return 0 if self.n_threads is None else as_integer(self.n_threads, "n_threads", 31)
-
-    def _model(self) -> tuple[NDArray[np.float64], str, int, str]:
-        centers = as_doubles(self.cluster_centers_, "cluster_centers_", 2)
-        return centers, str(self.metric), self._threads(), str(self.device)
-
-    def _new_rows(self, X: ArrayLike) -> Any:
-        if not hasattr(self, "cluster_centers_"):
-            check_is_fitted(self, "cluster_centers_")
-        rows = as_rows(X)
-        self._match_columns(X, rows, reset=False)
-        return rows
-
-    def _match_columns(self, X: ArrayLike, rows: Any, reset: bool) -> None:
-        # scikit-learn's search for column names takes longer than a small fit.
-        nameless = rows is X and not hasattr(self, "feature_names_in_")
-        if nameless and (reset or rows.shape[1] == getattr(self, "n_features_in_", None)):
-            self.n_features_in_ = rows.shape[1]
-        else:
-            validate_data(self, X, reset=reset, skip_check_array=True)
+    def _ending(self, converged: bool) -> str:
+        if not converged:
+            return "max_iter was reached"
+        return "the center shift is within tolerance" if self.tol > 0 else "strict convergence"

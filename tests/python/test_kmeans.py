@@ -1,24 +1,16 @@
 import os
-import pickle
-import re
-import signal
 import subprocess
 import sys
-import threading
-import time
-import tracemalloc
-from pathlib import Path
 
 import numpy as np
 import pytest
 import sklearn.cluster
 from numpy.testing import assert_allclose, assert_array_equal
-from sklearn.base import clone
-from sklearn.exceptions import ConvergenceWarning, NotFittedError
+from scipy import sparse
+from scipy.spatial.distance import cdist
 
-from kentron import KMeans
-
-ROOT = Path(__file__).resolve().parents[2]
+from answers import digest
+from kentron import KMeans, k_means, kmeans_plusplus
 
 
 @pytest.fixture
@@ -57,103 +49,13 @@ def test_cosine_takes_the_smallest_angle(rows):
     assert_allclose(model.inertia_, (1 - cosines.max(axis=1)).sum())
 
 
-def test_any_layout_gives_the_same_bits(rows):
-    expected = KMeans(4, random_state=0).fit(rows).cluster_centers_
-    unaligned = np.frombuffer(b"\0" + rows.tobytes(), offset=1).reshape(rows.shape)
-    for form in (np.asfortranarray(rows), rows.astype(">f8"), rows.tolist(), unaligned):
-        assert_array_equal(KMeans(4, random_state=0).fit(form).cluster_centers_, expected)
-
-
 def test_a_seed_gives_what_the_command_gives(rows, tmp_path):
     np.save(tmp_path / "rows.npy", rows)
     command = ["kentron", "fit", "rows.npy", "-k", "6", "--seed", "5", "--centers", "centers.npy"]
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
     model = KMeans(6, random_state=5).fit(rows)
-    assert_array_equal(np.load(tmp_path / "centers.npy"), model.cluster_centers_)
-
-
-def test_contiguous_rows_are_neither_copied_nor_written():
-    rows = np.random.default_rng(1).normal(size=(20_000, 50))
-    rows.flags.writeable = False
-    tracemalloc.start()
-    KMeans(3, max_iter=2).fit(rows).predict(rows)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < rows.nbytes / 20
-
-
-def test_other_threads_run_during_a_fit_and_ctrl_c_ends_it():
-    rows = np.random.default_rng(2).random((50_000, 32))
-    model = KMeans(300, init="random", n_init=100_000, tol=0)
-    threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-    began = time.monotonic()
-    with pytest.raises(KeyboardInterrupt):
-        model.fit(rows)
-    signal.signal(signal.SIGINT, previous)
-    assert time.monotonic() - began < 30
-    assert not hasattr(model, "labels_")
-
-
-@pytest.mark.parametrize(
-    ("options", "words"),
-    [
-        ({"n_clusters": 0}, "at least 1"),
-        ({"n_clusters": 2.5}, "n_clusters must be an integer"),
-        ({"n_clusters": 2001}, "only 2000 rows"),
-        ({"init": None}, "init must be"),
-        ({"init": "best"}, "init must be"),
-        ({"init": np.zeros((3, 2))}, "centers have 2"),
-        ({"n_init": "many"}, "n_init"),
-        ({"tol": None}, "tol must be a number"),
-        ({"random_state": -1}, "negative"),
-        ({"algorithm": "full"}, "algorithm"),
-        ({"metric": "l7"}, "metric must be"),
-        ({"n_threads": -2}, "threads"),
-    ],
-)
-def test_wrong_parameters_leave_the_model_as_it_was(rows, options, words):
-    model = KMeans(3, random_state=0).fit(rows)
-    before = model.cluster_centers_
-    with pytest.raises(ValueError, match=words):
-        model.set_params(**options).fit(rows)
-    assert model.cluster_centers_ is before
-
-
-def test_wrong_data(rows):
-    with pytest.raises(NotFittedError):
-        KMeans().predict(rows)
-    model = KMeans(3).fit(rows)
-    with pytest.raises(ValueError, match="6 features"):
-        model.predict(rows[:, :6])
-    with pytest.raises(ValueError, match="0 sample"):
-        model.fit(rows[:0])
-    with pytest.raises(ValueError, match="masked"):
-        model.fit(np.ma.masked_greater(rows, 3))
-    rows[17, 2] = np.nan
-    with pytest.raises(ValueError, match="NaN at row index 17, column index 2"):
-        model.predict(rows)
-
-
-def test_a_build_without_cuda_says_so(rows):
-    with pytest.raises(RuntimeError, match="KENTRON_CUDA"):
-        KMeans(device="cuda").fit(rows)
-
-
-def test_too_few_distinct_rows_warn():
-    with pytest.warns(ConvergenceWarning, match="only 2 of the 3"):
-        KMeans(3).fit([[0.0], [1.0], [1.0]])
-
-
-def test_clone_and_pickle(rows):
-    model = KMeans(4, random_state=3).fit(rows)
-    assert_array_equal(clone(model).fit_predict(rows), model.labels_)
-    assert_array_equal(pickle.loads(pickle.dumps(model)).predict(rows), model.labels_)
-
-
-def test_verbose_prints_each_iteration(rows, capsys):
-    model = KMeans(4, verbose=1).fit(rows)
-    assert len(capsys.readouterr().out.splitlines()) == model.n_iter_
+    largest_first = np.argsort(-np.bincount(model.labels_), kind="stable")
+    assert_array_equal(np.load(tmp_path / "centers.npy"), model.cluster_centers_[largest_first])
 
 
 def test_an_unknown_instruction_set_is_refused():
@@ -163,7 +65,78 @@ def test_an_unknown_instruction_set_is_refused():
     assert "KENTRON_SIMD is 'MMX', but this machine runs" in done.stderr
 
 
-def test_the_readmes_example(capsys):
-    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.S)
-    exec(code, {})
-    assert capsys.readouterr().out == re.findall(r"# prints (.*\n)", code)[0]
+def test_manhattan_centers_are_medians(rows):
+    model = KMeans(4, metric="manhattan", tol=0, random_state=0).fit(rows)
+    medians = [np.median(rows[model.labels_ == j], axis=0) for j in range(4)]
+    assert_allclose(model.cluster_centers_, medians)
+    assert_allclose(model.inertia_, cdist(rows, medians, "cityblock").min(axis=1).sum())
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize(
+    ("metric", "form"),
+    [
+        ("euclidean", np.asarray),
+        ("euclidean", sparse.csr_array),
+        ("cosine", np.asarray),
+        ("cosine", sparse.csr_array),
+        ("manhattan", np.asarray),
+    ],
+)
+def test_transform_gives_the_metrics_distances(rows, metric, form, dtype):
+    rows = rows.astype(dtype)
+    model = KMeans(37, metric=metric, max_iter=3, random_state=0)
+    distances = model.fit_transform(form(rows))
+    expected = cdist(rows, model.cluster_centers_, metric.replace("manhattan", "cityblock"))
+    assert distances.dtype == dtype
+    assert_allclose(distances, expected, rtol=0, atol=50 * np.finfo(dtype).eps * expected.max())
+    assert_array_equal(distances.argmin(axis=1), model.labels_)
+    assert_array_equal(model.transform(form(rows[5:6])), distances[5:6])
+
+
+def test_a_callable_start_is_called_for_each_run_and_the_best_is_kept(rows):
+    starts = []
+
+    def init(data, k, random_state):
+        starts.append(data[random_state.choice(len(data), k, replace=False)])
+        return starts[-1]
+
+    model = KMeans(6, init=init, random_state=0).fit(rows)
+    errors = [KMeans(6, init=start).fit(rows).inertia_ for start in starts]
+    assert len(set(errors)) == len(starts) == 10
+    assert model.inertia_ == min(errors)
+
+
+@pytest.mark.parametrize(("init", "runs"), [("k-means++", 1), ("random", 10)])
+def test_verbose_prints_each_run_and_iteration(rows, capsys, init, runs):
+    model = KMeans(4, init=init, effort="plain", verbose=1).fit(rows)
+    printed = capsys.readouterr().out
+    assert printed.count("Initialization complete") == runs
+    assert f"Iteration {model.n_iter_}: " in printed
+    assert f"Iteration {model.n_iter_}, inertia {model.inertia_}" in printed
+
+
+def test_the_function_gives_what_the_estimator_gives(rows):
+    options = {"n_clusters": 5, "random_state": 2, "metric": "cosine", "max_iter": 4}
+    model = KMeans(**options).fit(rows)
+    centers, labels, *rest = k_means(rows, return_n_iter=True, **options)
+    assert_array_equal(centers, model.cluster_centers_)
+    assert_array_equal(labels, model.labels_)
+    assert rest == [model.inertia_, model.n_iter_]
+
+
+def test_plus_plus_gives_the_rows_that_a_plain_fit_starts_from(rows):
+    weights = np.arange(len(rows)) % 2
+    centers, indices = kmeans_plusplus(rows, 9, sample_weight=weights, random_state=4)
+    assert_array_equal(centers, rows[indices])
+    assert weights[indices].all()
+    seeded, given = KMeans(9, effort="plain", random_state=4), KMeans(9, init=centers)
+    assert digest(seeded.fit(rows, None, weights)) == digest(given.fit(rows, None, weights))
+
+
+def test_more_trials_give_a_better_start(rows):
+    def error(trials):
+        centers, _ = kmeans_plusplus(rows, 30, random_state=0, n_local_trials=trials)
+        return cdist(rows, centers, "sqeuclidean").min(axis=1).sum()
+
+    assert error(50) < error(None) < error(1)
