@@ -39,6 +39,17 @@ if(KENTRON_COMMAND)
   if(NOT TARGET ZLIB::ZLIB)
     add_library(ZLIB::ZLIB ALIAS zlibstatic)
   endif()
+
+  # libjpeg-turbo and libexif cannot be built as part of another project. So these four are never
+  # fetched, and without them the command does all but `compress`.
+  find_package(PkgConfig QUIET)
+  if(PKG_CONFIG_FOUND)
+    pkg_check_modules(codecs QUIET IMPORTED_TARGET libdeflate libexif libjpeg libpng>=1.6.31)
+  endif()
+  if(NOT codecs_FOUND)
+    message(WARNING "kentron compress is left out: it needs pkg-config, libdeflate, libexif, "
+      "libjpeg-turbo and libpng")
+  endif()
 endif()
 
 if(KENTRON_TESTS)
