@@ -48,7 +48,7 @@ def _floats(array: Any) -> Any:
 
 def _plain_numbers(data: Any) -> Any:
     """The data as a 2D array of real numbers, or None unless it is quick to tell that it is one."""
-    if type(data) is list and len(data) == 1:
+    if type(data) is np.memmap or (type(data) is list and len(data) == 1):
         data = np.asarray(data)
     elif is_frame(data) and data.shape[0] * data.shape[1] <= _SMALL_FRAME_CELLS:
         data = data.to_numpy()
