@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <CLI/CLI.hpp>
-#include <charconv>
+#include <numeric>
 
 #include "kentron/kentron.hpp"
+#include "option_kinds.hpp"
 
 namespace kentron::cli {
 namespace {
@@ -13,8 +13,11 @@ namespace {
 constexpr const char* kDataHelp =
     "CSV, ARFF, .npy or .fvecs, or one of them in .gz; - is standard input";
 
+constexpr const char* kModelHelp = "A file from --model; - is standard input";
+
 constexpr const char* kFitExamples = R"(Examples:
   kentron fit customers.csv -k 4
+  kentron fit customers.csv -k auto --describe member --report report.html
   kentron fit customers.csv -k 4 --ignore region --out labelled.csv --model model.json
   kentron fit vectors.npy -k 1000 --metric cosine --centers centers.npy --out labels.npy)";
 
@@ -22,51 +25,29 @@ constexpr const char* kPredictExamples = R"(Examples:
   kentron predict model.json new.csv --out labelled.csv
   kentron predict model.json new.csv --distance | head)";
 
-using Setter = std::function<void(const std::string&)>;
+constexpr const char* kClassifyExamples = R"(Examples:
+  kentron classify train.csv --target plan -k 5 --test test.csv --model model.json
+  kentron predict model.json new.csv)";
 
-CLI::Option* add_text(CLI::App& app, const std::string& name, const std::string& kind,
-                      const std::string& help, const Setter& set) {
-  return app.add_option_function<std::string>(name, set, help)->type_name(kind);
-}
-
-/// Stricter than CLI11, which reads 010 as octal, wraps -1 around and clamps what overflows.
-template <class Number>
-Number parse_number(const std::string& option, const std::string& text) {
-  Number number{};
-  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (failure == std::errc() && end == text.data() + text.size()) return number;
-  const char* kind = std::is_floating_point_v<Number> ? "a number"
-                     : std::is_signed_v<Number>       ? "a whole number"
-                                                      : "a whole number from 0 up";
-  const bool too_large = failure == std::errc::result_out_of_range;
-  throw OptionError(too_large ? fmt::format("{} is out of range: {}", option, text)
-                              : fmt::format("{} must be {}, not '{}'", option, kind, text));
-}
-
-template <class Number>
-CLI::Option* add_number(CLI::App& app, const std::string& name, Number& number,
-                        const std::string& help) {
-  return add_text(app, name, "N", fmt::format("{} (default: {})", help, number),
-                  [&number, name](auto& text) { number = parse_number<Number>(name, text); });
-}
-
-void add_path(CLI::App& app, const std::string& name, std::string& path, const std::string& help) {
-  const bool is_positional = !name.starts_with('-');
-  add_text(app, name, is_positional ? "" : "FILE", help, [&path, name](auto& text) {
-    if (text.empty()) throw OptionError(name + " needs a file name");
-    path = text;
-  })->required(is_positional);
-}
-
-void add_names(CLI::App& app, const std::string& name, std::vector<std::string>& names,
-               const std::string& help) {
-  // Split as CSV is, so that a name with a comma can be quoted.
-  const auto add = [&names, name](const std::string& list) {
-    io::Record record;
-    if (!io::RecordReader(list, ',').next(record)) throw OptionError(name + " needs a column name");
-    for (const io::Cell& cell : record.cells) names.push_back(cell.value());
-  };
-  app.add_option(name, help)->type_name("A,B")->take_all()->each(add);
+/// A number, a range such as 2..12, or auto.
+void set_k(FitOptions& options, const std::string& text) {
+  constexpr std::int64_t kLongestRange = 1000;
+  const std::size_t dots = text.find("..");
+  if (text == "auto") {
+    options.k_range = KRange::automatic();
+  } else if (dots == std::string::npos) {
+    options.k = parse_number<std::int64_t>("-k", text);
+  } else {
+    const auto first = parse_number<std::int64_t>("the start of -k's range", text.substr(0, dots));
+    const auto last = parse_number<std::int64_t>("the end of -k's range", text.substr(dots + 2));
+    if (first < 1 || last < first || last - first >= kLongestRange) {
+      throw OptionError(fmt::format(
+          "-k {} is not a range to try: it must rise from 1 or more, over at most {} values", text,
+          kLongestRange));
+    }
+    options.k_range = KRange{std::vector<std::int64_t>(last - first + 1)};
+    std::iota(options.k_range->values.begin(), options.k_range->values.end(), first);
+  }
 }
 
 char parse_delimiter(const std::string& text) {
@@ -127,29 +108,45 @@ void add_column_options(CLI::App& app, TableOptions& options) {
       "--no-usual-na", [&options] { options.na.usual = false; }, "NA, ? and the like are values");
 }
 
-CLI::App* add_fit(CLI::App& parent, FitRequest& request) {
-  CLI::App& app = *parent.add_subcommand("fit", "Find k clusters in a file");
-  FitOptions& options = request.options.fit;
-  app.footer(kFitExamples);
-  add_path(app, "DATA", request.data, kDataHelp);
-  add_number(app, "-k", options.k, "The number of clusters")->each([&request](const std::string&) {
-    request.k_given = true;
-  });
-
-  app.option_defaults()->group("Results (- is standard output)");
-  add_path(app, "--out", request.out, "The rows plus a cluster column; .npy: labels alone");
-  add_path(app, "--centers", request.centers, "The centers, as .csv or .npy");
-  add_path(app, "--model", request.model, "The model, for kentron predict");
-  app.add_flag("--json", request.json, "Print the summary as JSON");
-
-  add_column_options(app, request.options);
-
+void add_search_options(CLI::App& app, FitOptions& options) {
   app.option_defaults()->group("Search");
   add_text(app, "--metric", "euclidean|manhattan|cosine",
            fmt::format("Default: {}", name_of(options.metric)),
            [&options](auto& text) { options.metric = parse_metric(text); });
   add_text(app, "--effort", "auto|plain|best", "How hard to search beyond one run (default: auto)",
            [&options](auto& text) { options.effort = parse_effort(text); });
+  add_number(app, "--restarts", options.restarts, "Keep the best of this many runs");
+  add_number(app, "--max-iter", options.max_iter, "The most iterations in a run");
+  add_number(app, "--tol", options.tol, "Stop when the centers move this little");
+  add_number(app, "--seed", options.seed, "The same seed gives the same result");
+}
+
+CLI::App* add_fit(CLI::App& parent, FitRequest& request) {
+  CLI::App& app = *parent.add_subcommand("fit", "Find k clusters in a file");
+  FitOptions& options = request.options.fit;
+  app.footer(kFitExamples);
+  add_path(app, "DATA", request.data, kDataHelp);
+  add_text(
+      app, "-k", "N|A..B|auto",
+      fmt::format("The number of clusters, or a range to choose from (default: {})", options.k),
+      [&request, &options](auto& text) {
+        set_k(options, text);
+        request.k_given = true;
+      });
+
+  app.option_defaults()->group("Results (- is standard output)");
+  add_path(app, "--out", request.out, "The rows plus a cluster column; .npy: labels alone");
+  add_path(app, "--centers", request.centers, "The centers, as .csv or .npy");
+  add_path(app, "--model", request.model, "The model, for kentron predict and describe");
+  add_path(app, "--report", request.report, "One HTML page that explains the clusters");
+  app.add_flag("--json", request.json, "Print the summary as JSON");
+  add_names(app, "--describe", request.options.describe,
+            "Average these in each cluster, without clustering on them");
+  add_text(app, "--truth", "COLUMN", "Score the clusters against these known classes",
+           [&request](auto& text) { request.options.truth = text; });
+
+  add_column_options(app, request.options);
+  add_search_options(app, options);
   add_text(app, "--init", "k-means++|random|farthest|FILE",
            "How to start; FILE holds centers in the data's units",
            [&request, &options](const std::string& text) {
@@ -159,10 +156,33 @@ CLI::App* add_fit(CLI::App& parent, FitRequest& request) {
                options.init = parse_init(text);
              }
            });
-  add_number(app, "--restarts", options.restarts, "Keep the best of this many runs");
-  add_number(app, "--max-iter", options.max_iter, "The most iterations in a run");
-  add_number(app, "--tol", options.tol, "Stop when the centers move this little");
-  add_number(app, "--seed", options.seed, "The same seed gives the same result");
+  add_run_options(app, request.run);
+  add_csv_options(app, request.csv);
+  return &app;
+}
+
+CLI::App* add_describe(CLI::App& parent, DescribeRequest& request) {
+  CLI::App& app = *parent.add_subcommand("describe", "Say what sets a model's clusters apart");
+  app.footer("Example:\n  kentron describe model.json --report report.html");
+  add_path(app, "MODEL", request.model, kModelHelp);
+  add_path(app, "--report", request.report, "One HTML page; - is standard output");
+  app.add_flag("--json", request.json, "Print the summary as JSON");
+  return &app;
+}
+
+CLI::App* add_classify(CLI::App& parent, ClassifyRequest& request) {
+  CLI::App& app = *parent.add_subcommand("classify", "Find a few centers to stand for each class");
+  app.footer(kClassifyExamples);
+  add_path(app, "DATA", request.data, kDataHelp);
+  add_text(app, "--target", "COLUMN", "The column of classes", [&request](auto& text) {
+    request.target = text;
+  })->required();
+  add_number(app, "-k", request.options.fit.k, "The number of prototypes for each class");
+  add_path(app, "--test", request.test, "Other rows with classes, to measure the accuracy on");
+  add_path(app, "--model", request.model, "The model, for kentron predict and describe");
+  app.add_flag("--json", request.json, "Print the summary as JSON");
+  add_column_options(app, request.options);
+  add_search_options(app, request.options.fit);
   add_run_options(app, request.run);
   add_csv_options(app, request.csv);
   return &app;
@@ -171,7 +191,7 @@ CLI::App* add_fit(CLI::App& parent, FitRequest& request) {
 CLI::App* add_predict(CLI::App& parent, PredictRequest& request) {
   CLI::App& app = *parent.add_subcommand("predict", "Label a file's rows with a saved model");
   app.footer(kPredictExamples);
-  add_path(app, "MODEL", request.model, "A file from kentron fit --model");
+  add_path(app, "MODEL", request.model, kModelHelp);
   add_path(app, "DATA", request.data, kDataHelp);
   add_path(app, "--out", request.out, "As in kentron fit (default: standard output)");
   app.add_flag("--distance", request.distance, "Add each row's distance to its center");
@@ -204,20 +224,26 @@ Request parse_arguments(int argc, const char* const* argv) {
   app.set_version_flag("--version", fmt::format("kentron {}", version()));
   app.require_subcommand(0, 1);
   app.footer(fmt::format("{}\n  kentron predict model.json new.csv\n\n{}", kFitExamples,
-                         "kentron fit --help and kentron predict --help list the options."));
-  // Only listed here: its arguments are Weka's, and never come this way.
-  app.add_subcommand("weka", "Take the flags of Weka's SimpleKMeans, and print its report");
+                         "kentron COMMAND --help lists a command's options."));
   FitRequest fit_request;
   PredictRequest predict_request;
+  DescribeRequest describe_request;
+  ClassifyRequest classify_request;
   CompressRequest compress_request;
   const CLI::App* fit_command = add_fit(app, fit_request);
   const CLI::App* predict_command = add_predict(app, predict_request);
+  const CLI::App* describe_command = add_describe(app, describe_request);
+  const CLI::App* classify_command = add_classify(app, classify_request);
   const CLI::App* compress_command = add_compress(app, compress_request);
-  std::string problem = "name a command, fit, predict or weka";
+  // Only listed here: its arguments are Weka's, and never come this way.
+  app.add_subcommand("weka", "Take the flags of Weka's SimpleKMeans, and print its report");
+  std::string problem = "name a command, such as fit";
   try {
     app.parse(argc, argv);
     if (fit_command->parsed()) return fit_request;
     if (predict_command->parsed()) return predict_request;
+    if (describe_command->parsed()) return describe_request;
+    if (classify_command->parsed()) return classify_request;
     if (compress_command->parsed()) return compress_request;
   } catch (const CLI::CallForVersion& answer) {
     return TextRequest{fmt::format("{}\n", answer.what())};

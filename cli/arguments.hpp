@@ -13,7 +13,8 @@ struct TextRequest {
   std::string text;
 };
 
-using Request = std::variant<TextRequest, FitRequest, PredictRequest, CompressRequest>;
+using Request = std::variant<TextRequest, FitRequest, PredictRequest, DescribeRequest,
+                             ClassifyRequest, CompressRequest>;
 
 /// Bad usage is an OptionError.
 Request parse_arguments(int argc, const char* const* argv);

@@ -1,70 +1,45 @@
 #include "commands.hpp"
 
-#include <fmt/format.h>
-#include <tbb/task_arena.h>
-
+#include <algorithm>
 #include <cstdio>
 
-#include "base/context.hpp"
 #include "console.hpp"
+#include "data_file.hpp"
 #include "io/centers_file.hpp"
-#include "io/input.hpp"
+#include "io/csv_write.hpp"
 #include "io/model_file.hpp"
-#include "io/source.hpp"
+#include "kentron/classifier.hpp"
+#include "report/page.hpp"
 #include "report/summary.hpp"
 
 namespace kentron::cli {
 namespace {
 
-/// Runs a step on a file with as many threads as the library would use, naming it in errors.
-template <class Work>
-auto work_on(const std::string& path, const RunOptions& run, Work work) {
-  tbb::task_arena arena(static_cast<int>(Context(run).workers()));
-  return arena.execute([&] { return io::about_file(path, work); });
-}
-
-void tell_all(std::string_view kind, const std::vector<std::string>& messages) {
-  for (const std::string& message : messages) tell(kind, message);
-}
-
-/// A data file, and the table that `read` takes from it.
-class DataFile {
+/// A command's files and its summary, which moves to stderr if a file goes to stdout.
+class Results {
  public:
-  template <class Read>
-  DataFile(std::string path, const io::CsvOptions& csv, const RunOptions& run, Read read)
-      : path_(std::move(path)), run_(run) {
-    work_on(path_, run, [&] {
-      source_ = io::open_source(path_, csv);
-      tell_all("note", source_->notes());
-      table_ = read(*source_);
-    });
+  Results(std::vector<std::string> inputs, bool json) : outputs_(std::move(inputs)), json_(json) {}
+
+  /// An empty path gives null.
+  io::Output* open(const std::string& path) {
+    if (path == "-" && json_) throw OptionError("--json takes standard output, so no file can");
+    stdout_taken_ |= path == "-";
+    return path.empty() ? nullptr : files_.emplace_back(outputs_.open(path));
   }
 
-  /// Runs the library on the table, naming the file in errors, and the place of a bad row or cell.
-  template <class Work>
-  auto run(Work work) const {
-    return io::about_file(path_, [&] {
-      try {
-        return work(table_);
-      } catch (const RowError& error) {
-        throw DataError(
-            fmt::format("{}: the row {}", source_->place_of(error.row, 0), error.fault));
-      } catch (const CellError& error) {
-        throw DataError(
-            fmt::format("{}: {}", source_->place_of(error.row, error.column), error.fault));
-      }
-    });
-  }
-
-  void write_results(io::Output& output, const io::RowResults& results) const {
-    work_on(path_, run_, [&] { io::write_results(output, *source_, results); });
+  void commit(const std::string& summary) {
+    // The summary speaks of success, so it waits until the files are safe.
+    for (io::Output* file : files_) file->close();
+    if (!stdout_taken_) outputs_.open("-")->write(summary);
+    outputs_.commit();
+    if (stdout_taken_) std::fputs(summary.c_str(), stderr);
   }
 
  private:
-  std::string path_;
-  const RunOptions& run_;
-  std::unique_ptr<io::Source> source_;
-  Table table_;
+  io::Outputs outputs_;
+  std::vector<io::Output*> files_;
+  bool json_;
+  bool stdout_taken_ = false;
 };
 
 void require_one_stdin(const std::string& first, const std::string& second) {
@@ -77,7 +52,26 @@ void require_writable_format(const std::string& data, const std::string& out) {
   }
 }
 
-TableFit fit_with_progress(const FitRequest& request, const DataFile& file) {
+TableModel read_model(const std::string& path) {
+  return io::about_file(path, [&] { return io::parse_model(io::read_file(path).view); });
+}
+
+/// Reads the file and calls `fit(table, run)` under a progress bar.
+template <class FitTable>
+TableFit fit_file(DataFile& file, const TableOptions& options, RunOptions run,
+                  const FitTable& fit) {
+  file.read_to_fit(options);
+  TableFit result = file.run([&](const Table& table) {
+    ProgressBar bar(options.fit);
+    run.on_progress = [&bar](const Progress& progress) { bar.show(progress); };
+    return fit(table, run);
+  });
+  tell_all("note", result.notes);
+  tell_all("warning", result.warnings);
+  return result;
+}
+
+TableFit find_clusters(const FitRequest& request, DataFile& file) {
   TableOptions options = request.options;
   options.profile = request.json;
   Table start;
@@ -87,10 +81,40 @@ TableFit fit_with_progress(const FitRequest& request, const DataFile& file) {
     options.fit.restarts = 1;
     if (!request.k_given) options.fit.k = static_cast<std::int64_t>(start.cells.rows);
   }
-  ProgressBar bar(options.fit);
-  RunOptions run = request.run;
-  run.on_progress = [&bar](const Progress& progress) { bar.show(progress); };
-  return file.run([&](const Table& table) { return fit(table, options, run); });
+  return fit_file(file, options, request.run, [&](const Table& table, const RunOptions& run) {
+    return fit(table, options, run);
+  });
+}
+
+/// The fit has used up its table, so the file is read again.
+std::string page_of(const TableModel& model, DataFile& file, const RunOptions& run) {
+  file.read_to_predict(model, report::further_columns_shown(model));
+  return file.run([&](const Table& table) { return report::html_page(model, table, run); });
+}
+
+ClassifierTest test_on_file(const ClassifyRequest& request, const TableModel& model) {
+  DataFile file(request.test, request.csv, request.run);
+  const std::size_t target =
+      std::ranges::find(model.columns, request.target, &ModelColumn::name) - model.columns.begin();
+  file.read_to_predict(model, {&target, 1});
+  ClassifierTest test =
+      file.run([&](const Table& table) { return test_classifier(model, table, request.run); });
+  tell_all("note", test.notes);
+  return test;
+}
+
+/// A column of classes, and one of distances if there are any.
+void write_classes(io::Output& output, const Target& target, const Labels& classes,
+                   std::span<const double> distances) {
+  Table table{{{"class", Column::Type::text, target.classes}}, {}};
+  if (!distances.empty()) table.columns.push_back({"distance"});
+  Matrix cells(classes.size(), table.columns.size());
+  for (std::size_t i = 0; i < cells.rows; ++i) {
+    cells.row(i)[0] = classes[i];
+    if (!distances.empty()) cells.row(i)[1] = distances[i];
+  }
+  table.cells = cells.view();
+  io::write_table_csv(output, table, {});
 }
 
 }  // namespace
@@ -98,33 +122,24 @@ TableFit fit_with_progress(const FitRequest& request, const DataFile& file) {
 void execute(const FitRequest& request) {
   validate(request.options);
   validate(request.run);
+  if (!request.start.empty() && request.options.fit.k_range) {
+    throw OptionError("--init FILE fixes k, so it does not go with a range");
+  }
   require_one_stdin(request.data, request.start);
   require_writable_format(request.data, request.out);
-  io::Outputs outputs({request.data, request.start});
-  io::Output* const out = outputs.open(request.out);
-  io::Output* const centers = outputs.open(request.centers);
-  io::Output* const model = outputs.open(request.model);
-  const bool stdout_taken = request.out == "-" || request.centers == "-" || request.model == "-";
-  io::Output* const summary = stdout_taken && !request.json ? nullptr : outputs.open("-");
+  Results results({request.data, request.start}, request.json);
+  io::Output* const out = results.open(request.out);
+  io::Output* const centers = results.open(request.centers);
+  io::Output* const model = results.open(request.model);
+  io::Output* const page = results.open(request.report);
 
-  const DataFile file(request.data, request.csv, request.run,
-                      [&](io::Source& source) { return io::read_to_fit(source, request.options); });
-  const TableFit result = fit_with_progress(request, file);
-  tell_all("note", result.notes);
-  tell_all("warning", result.warnings);
-
+  DataFile file(request.data, request.csv, request.run);
+  const TableFit result = find_clusters(request, file);
   if (out != nullptr) file.write_results(*out, {result.labels, result.sizes.size()});
   if (centers != nullptr) io::write_centers(*centers, result.model);
   if (model != nullptr) model->write(io::format_model(result.model));
-  // The summary speaks of success, so it waits until the files are safe.
-  for (io::Output* output : {out, centers, model}) {
-    if (output != nullptr) output->close();
-  }
-  const std::string text =
-      request.json ? report::summary_json(result) : report::summary_text(result);
-  if (summary != nullptr) summary->write(text);
-  outputs.commit();
-  if (summary == nullptr) std::fputs(text.c_str(), stderr);
+  if (page != nullptr) page->write(page_of(result.model, file, request.run));
+  results.commit(request.json ? report::summary_json(result) : report::summary_text(result.model));
 }
 
 void execute(const PredictRequest& request) {
@@ -137,17 +152,53 @@ void execute(const PredictRequest& request) {
   io::Outputs outputs({request.model, request.data});
   io::Output* const out = outputs.open(request.out);
 
-  const TableModel model = io::about_file(
-      request.model, [&] { return io::parse_model(io::read_file(request.model).view); });
-  const DataFile file(request.data, request.csv, request.run,
-                      [&](io::Source& source) { return io::read_to_predict(source, model); });
-  const TablePrediction found = file.run([&](const Table& table) {
+  const TableModel model = read_model(request.model);
+  DataFile file(request.data, request.csv, request.run);
+  file.read_to_predict(model);
+  TablePrediction found = file.run([&](const Table& table) {
     return request.distance ? assess(model, table, request.run)
                             : predict(model, table, request.run);
   });
   tell_all("note", found.notes);
-  file.write_results(*out, {found.labels, model.centers.rows, found.distances});
+  if (model.target) found.labels = classes_of(*model.target, std::move(found.labels));
+  if (model.target && !io::has_extension(request.out, ".npy")) {
+    write_classes(*out, *model.target, found.labels, found.distances);
+  } else {
+    file.write_results(*out, {found.labels, model.centers.rows, found.distances});
+  }
   outputs.commit();
+}
+
+void execute(const DescribeRequest& request) {
+  Results results({request.model}, request.json);
+  io::Output* const page = results.open(request.report);
+  const TableModel model = read_model(request.model);
+  if (page != nullptr) page->write(report::html_page(model));
+  results.commit(request.json ? report::summary_json(model) : report::summary_text(model));
+}
+
+void execute(const ClassifyRequest& request) {
+  if (request.target.empty()) throw OptionError("--target needs a column name");
+  TableOptions options = request.options;
+  options.truth = request.target;
+  validate(options);
+  validate(request.run);
+  require_one_stdin(request.data, request.test);
+  Results results({request.data, request.test}, request.json);
+  io::Output* const model = results.open(request.model);
+
+  const TableFit result = [&] {
+    DataFile file(request.data, request.csv, request.run);
+    return fit_file(file, options, request.run, [&](const Table& table, const RunOptions& run) {
+      return fit_classifier(table, request.target, options, run);
+    });
+  }();
+  std::optional<ClassifierTest> test;
+  if (!request.test.empty()) test = test_on_file(request, result.model);
+  if (model != nullptr) model->write(io::format_model(result.model));
+  results.commit(request.json
+                     ? report::summary_json(result, test ? &*test : nullptr)
+                     : report::summary_text(result.model) + (test ? report::test_text(*test) : ""));
 }
 
 }  // namespace kentron::cli

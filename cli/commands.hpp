@@ -19,6 +19,7 @@ struct FitRequest {
   std::string out;
   std::string centers;
   std::string model;
+  std::string report;
   bool json = false;
 };
 
@@ -31,7 +32,26 @@ struct PredictRequest {
   bool distance = false;
 };
 
+struct DescribeRequest {
+  std::string model;
+  std::string report;
+  bool json = false;
+};
+
+struct ClassifyRequest {
+  std::string data;
+  std::string target;
+  std::string test;
+  io::CsvOptions csv;
+  TableOptions options;
+  RunOptions run;
+  std::string model;
+  bool json = false;
+};
+
 void execute(const FitRequest& request);
 void execute(const PredictRequest& request);
+void execute(const DescribeRequest& request);
+void execute(const ClassifyRequest& request);
 
 }  // namespace kentron::cli

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "kentron/fit_record.hpp"
 #include "kentron/kentron.hpp"
 #include "kentron/profile.hpp"
 #include "kentron/table.hpp"
@@ -57,6 +58,10 @@ struct TableOptions {
   NaValues na{};
   /// Whether to make `TableFit::profile`, which takes a few more passes.
   bool profile = false;
+  /// These are not clustered on, but averaged in each cluster.
+  std::vector<std::string> describe{};
+  /// A column of known classes. It is not clustered on, but the clusters are scored against it.
+  std::string truth{};
 };
 
 struct ModelColumn {
@@ -75,6 +80,16 @@ struct ModelColumn {
   double fill = std::numeric_limits<double>::quiet_NaN();
   /// Whether its numbers are milliseconds since 1970.
   bool is_date = false;
+};
+
+/// What a classifier predicts.
+struct Target {
+  /// The column of classes.
+  std::string name;
+  /// All different.
+  std::vector<std::string> classes{};
+  /// For each center, its index in `classes`.
+  Labels of_centers{};
 };
 
 /// All that is needed to label another table.
@@ -97,6 +112,10 @@ struct TableModel {
   NaValues na{};
   /// Any UTF-8 text that is to be saved with the model.
   std::string attachment{};
+  /// `fit` leaves one. A model that is made by hand may have none.
+  std::optional<FitRecord> record{};
+  /// If the model is a classifier.
+  std::optional<Target> target{};
 };
 
 struct FitProfile {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <unordered_set>
 
@@ -42,6 +43,38 @@ void check_column(const TableModel& model, const ModelColumn& column, std::size_
   }
 }
 
+void check_record(const TableModel& model, const FitRecord& record) {
+  const std::size_t k = model.centers.rows;
+  const auto is_weight = [](double weight) { return weight >= 0; };
+  const auto fits = [k](const ColumnAverages& column) {
+    const std::size_t width = std::max<std::size_t>(column.categories.size(), 1);
+    return column.overall.size() == width && column.clusters.columns == width &&
+           column.clusters.rows == k;
+  };
+  const auto has_k = [k](const auto& counts) { return counts.size() == k; };
+  const std::optional<Agreement>& truth = record.truth;
+  if (has_k(record.sizes) && has_k(record.weights) &&
+      std::ranges::all_of(record.weights, is_weight) &&
+      record.missing.size() == model.columns.size() &&
+      record.deviations.size() == model.columns.size() &&
+      std::ranges::all_of(record.averages, fits) &&
+      (!record.choice || !record.choice->scores.empty()) &&
+      (!truth || (truth->counts.size() == truth->classes.size() &&
+                  std::ranges::all_of(truth->counts, has_k)))) {
+    return;
+  }
+  throw DataError("the record of the fit does not match the model's centers and columns");
+}
+
+void check_target(const Target& target, std::size_t k) {
+  const auto is_class = [&](std::int32_t index) {
+    return index >= 0 && index < std::ssize(target.classes);
+  };
+  if (target.of_centers.size() != k || !std::ranges::all_of(target.of_centers, is_class)) {
+    throw DataError("each center must have one of the classes");
+  }
+}
+
 }  // namespace
 
 std::size_t center_width(const TableModel& model) {
@@ -59,6 +92,16 @@ std::vector<Feature> features_of(const TableModel& model) {
   return features;
 }
 
+std::size_t find_target(const TableModel& model, const Header& header) {
+  const std::string& name = model.target.value().name;
+  const auto own = std::ranges::find(model.columns, name, &ModelColumn::name);
+  const bool by_position = !header.in_file || (!model.named && !header.positions().contains(name));
+  if (!by_position || own == model.columns.end()) return find_column(header, name);
+  if (header.names.size() == model.columns.size()) return own - model.columns.begin();
+  throw DataError(fmt::format("the number of columns is {}, but must be {} with the classes",
+                              header.names.size(), model.columns.size()));
+}
+
 void check_model(const TableModel& model) {
   if (model.centers.values.empty()) throw DataError("the model has no centers");
   if (model.centers.columns != center_width(model)) {
@@ -71,6 +114,8 @@ void check_model(const TableModel& model) {
   for_each_used(model, [&](const ModelColumn& column, std::size_t offset) {
     check_column(model, column, offset);
   });
+  if (model.record) check_record(model, *model.record);
+  if (model.target) check_target(*model.target, model.centers.rows);
 }
 
 }  // namespace data

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "data/header.hpp"
 #include "kentron/table_model.hpp"
 
 namespace kentron::data {
@@ -15,6 +16,9 @@ std::vector<Feature> features_of(const TableModel& model);
 
 /// A model whose parts do not agree is a DataError.
 void check_model(const TableModel& model);
+
+/// Where another table has a classifier's target: by name, or by position as `match_columns` does.
+std::size_t find_target(const TableModel& model, const Header& header);
 
 /// Calls `visit(column, offset)` with each used column, and where its values start in a center.
 template <class Visit>

@@ -4,12 +4,17 @@
 #include <span>
 
 #include "base/context.hpp"
-#include "kentron/profile.hpp"
+#include "kentron/table_model.hpp"
 
 namespace kentron::data {
 
 /// A column to profile.
 struct Field {
+  static Field of(const ModelColumn& column, std::size_t position) {
+    return {position, column.role() == Role::numeric ? Column::Type::number : Column::Type::text,
+            column.categories.size()};
+  }
+
   std::size_t position = 0;
   Column::Type type = Column::Type::number;
   /// For text, the number of its values.

@@ -43,7 +43,7 @@ class Surveyor {
     judge_by_type();
     gather_weights();
     if (needs_a_look()) judge_by_values();
-    require_a_column();
+    require_a_column(survey_);
     return std::move(survey_);
   }
 
@@ -192,17 +192,6 @@ class Surveyor {
     survey_.rows = recode(context_, survey_.rows, recodings);
   }
 
-  void require_a_column() const {
-    std::string reasons;
-    for (const ModelColumn& column : survey_.columns) {
-      if (column.reason.empty()) return;
-      if (reasons.size() < 200)
-        reasons += fmt::format("; '{:.40}': {}", column.name, column.reason);
-    }
-    throw DataError(
-        fmt::format("no column is left to cluster on{}; choose with --columns", reasons));
-  }
-
   Context& context_;
   const Table& table_;
   const TableOptions& options_;
@@ -215,6 +204,15 @@ class Surveyor {
 
 Survey survey(Context& context, const Table& table, const TableOptions& options) {
   return Surveyor(context, table, options).run();
+}
+
+void require_a_column(const Survey& survey) {
+  std::string reasons;
+  for (const ModelColumn& column : survey.columns) {
+    if (column.reason.empty()) return;
+    if (reasons.size() < 200) reasons += fmt::format("; '{:.40}': {}", column.name, column.reason);
+  }
+  throw DataError(fmt::format("no column is left to cluster on{}; choose with --columns", reasons));
 }
 
 void require_finite(const Table& table, const MatrixView& cells, std::size_t column,

@@ -8,6 +8,12 @@
 
 namespace kentron::data {
 
+/// A column as it would have been clustered.
+struct Aside {
+  std::size_t position = 0;
+  ModelColumn column;
+};
+
 /// A table whose columns have been given their roles.
 struct Survey {
   /// With reasons and categories, but as yet no scaling, and no fill but that of presence flags.
@@ -18,10 +24,16 @@ struct Survey {
   /// For each column; empty if the cells were not looked at.
   std::vector<Extent> extents{};
   std::vector<std::string> notes{};
+  /// The columns that were read as used ones are, and then left out: see `set_aside`.
+  std::vector<Aside> described{};
+  std::optional<Aside> classes{};
 };
 
 /// Decides which columns are numbers, which are categories, and which are left out.
 Survey survey(Context& context, const Table& table, const TableOptions& options);
+
+/// Throws a DataError if every column is left out.
+void require_a_column(const Survey& survey);
 
 /// Throws a CellError if a column of this extent holds an infinity.
 void require_finite(const Table& table, const MatrixView& cells, std::size_t column,

@@ -1,13 +1,17 @@
+#include "data/table_fit.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "base/buffer.hpp"
+#include "data/asides.hpp"
 #include "data/centers.hpp"
 #include "data/encoding.hpp"
 #include "data/model.hpp"
 #include "data/profile.hpp"
+#include "data/record.hpp"
 #include "data/roles.hpp"
 #include "data/sums.hpp"
 #include "data/warnings.hpp"
@@ -33,7 +37,7 @@ void set_scaling(ModelColumn& column, const Extent& extent, const Moments& momen
   feature.high = scaled(feature, extent.most);
 }
 
-/// Sets the scaling and the fill of each used column.
+/// Sets the scaling and the fill of each used column, and records its deviation.
 void measure_columns(Context& context, TableModel& model, const Survey& survey, bool fills) {
   const Group group(survey.rows.view, survey.weights);
   std::vector<std::size_t> numeric;
@@ -53,6 +57,7 @@ void measure_columns(Context& context, TableModel& model, const Survey& survey, 
   const std::vector<Moments> moments = measure_moments(context, group, numeric, extents);
   for (std::size_t i = 0; i < numeric.size(); ++i) {
     set_scaling(model.columns[numeric[i]], extents[i], moments[i], model.scaling);
+    model.record->deviations[numeric[i]] = moments[i].deviation;
     if (fills) model.columns[numeric[i]].fill = moments[i].mean;
   }
   const auto weights = weigh_values(context, group, categorical, sizes);
@@ -94,7 +99,13 @@ TableModel plan_model(Context& context, const Table& table, const Survey& survey
       .named = table.named,
       .metric = options.fit.metric,
       .scaling = options.scaling.value_or(units_matter ? Scaling::standard : Scaling::none),
-      .na = options.na};
+      .na = options.na,
+      .record = FitRecord{.sizes = {},
+                          .missing = std::vector<std::size_t>(survey.columns.size()),
+                          .deviations = std::vector(survey.columns.size(), kGap)}};
+  for (std::size_t j = 0; j < survey.extents.size(); ++j) {
+    model.record->missing[j] = survey.extents[j].gaps;
+  }
   for (ModelColumn& column : model.columns) {
     if (column.role() == Role::categorical && options.categories == Categories::mode) {
       column.feature.kind = Feature::Kind::mode;
@@ -136,50 +147,46 @@ Profile profile_used(Context& context, const TableModel& model, const Survey& su
                      const Fit& fit) {
   constexpr std::size_t kMostPairs = 100'000;
   std::vector<Field> fields;
-  for (const std::size_t j : model.used()) {
-    const ModelColumn& column = model.columns[j];
-    const bool is_number = column.role() == Role::numeric;
-    fields.push_back(
-        {j, is_number ? Column::Type::number : Column::Type::text, column.categories.size()});
-  }
+  for (const std::size_t j : model.used()) fields.push_back(Field::of(model.columns[j], j));
   return profile_fields(context, survey.rows.view, survey.weights, fields,
                         {fit.sizes.size(), fit.labels, model.metric == Metric::manhattan},
                         kMostPairs);
 }
 
 }  // namespace
-}  // namespace data
 
-TableFit fit(const Table& table, const TableOptions& options, const RunOptions& run) {
+TableFit fit_table(const Table& table, const TableOptions& options, const RunOptions& run,
+                   const FindCenters& find_centers) {
   validate(options);
   validate(run);
   Context context(run);
-  data::Survey survey = data::survey(context, table, options);
-  TableFit result{data::plan_model(context, table, survey, options)};
+  Survey surveyed = survey(context, table, with_asides_used(options));
+  set_aside(surveyed, Header::of(table), options);
+  TableFit result{plan_model(context, table, surveyed, options)};
   TableModel& model = result.model;
-  result.notes = survey.notes;
-  result.warnings = data::find_slips(survey);
-  result.missing.resize(model.columns.size());
-  for (std::size_t j = 0; j < survey.extents.size(); ++j)
-    result.missing[j] = survey.extents[j].gaps;
+  result.notes = surveyed.notes;
+  result.warnings = find_slips(surveyed);
+  result.missing = model.record->missing;
+  const Recorder recorder(context, model, surveyed, table.vectors);
 
-  const std::optional<Matrix> start = data::starting_centers(context, model, options);
+  const std::optional<Matrix> start = starting_centers(context, model, options);
   FitOptions search = options.fit;
-  search.features = data::features_of(model);
-  search.weights = survey.weights;
+  search.features = features_of(model);
+  search.weights = surveyed.weights;
   search.largest_first = !start;
   if (start) search.start = start->view();
-  if (options.profile) survey.rows.writable = nullptr;
+  if (options.profile) surveyed.rows.writable = nullptr;
   const bool has_gaps = std::any_of(result.missing.begin(), result.missing.end(),
                                     [](std::size_t gaps) { return gaps > 0; });
-  const data::Rows rows = data::encode(context, model, survey.rows, model.used(), has_gaps);
-  if (!options.profile) survey.rows = {};
+  const Rows rows = encode(context, model, surveyed.rows, model.used(), has_gaps);
+  if (!options.profile) surveyed.rows = {};
 
-  Fit found = fit(rows.view, search, run);
+  Fit found = find_centers(rows.view, search, recorder.classes());
   if (options.profile) {
-    result.profile = {data::profile_used(context, model, survey, found),
-                      data::cluster_errors(found, rows.view, survey.weights, run)};
+    result.profile = {profile_used(context, model, surveyed, found),
+                      cluster_errors(found, rows.view, search.weights, run)};
   }
+  recorder.complete(*model.record, found, search.weights);
   model.centers = std::move(found.model.centers);
   result.labels = std::move(found.labels);
   result.sizes = std::move(found.sizes);
@@ -189,6 +196,14 @@ TableFit fit(const Table& table, const TableOptions& options, const RunOptions& 
   result.choice = std::move(found.choice);
   result.warnings.insert(result.warnings.end(), found.warnings.begin(), found.warnings.end());
   return result;
+}
+
+}  // namespace data
+
+TableFit fit(const Table& table, const TableOptions& options, const RunOptions& run) {
+  return data::fit_table(table, options, run,
+                         [&](const MatrixView& rows, const FitOptions& search,
+                             const data::Classes&) { return fit(rows, search, run); });
 }
 
 }  // namespace kentron

@@ -1,6 +1,7 @@
 #include <array>
 
 #include "base/choices.hpp"
+#include "data/asides.hpp"
 #include "kentron/table_model.hpp"
 
 namespace kentron {
@@ -30,8 +31,15 @@ std::string_view name_of(Scaling scaling) {
 
 void validate(const TableOptions& options) {
   validate(options.fit);
+  if (options.start != nullptr && options.fit.k_range) {
+    throw OptionError("starting centers fix k, so they do not go with a range");
+  }
   if (options.start != nullptr && options.fit.start) {
     throw OptionError("the starting centers were given twice");
+  }
+  for (const std::string& name : data::aside_names(options)) {
+    if (name != options.weights) continue;
+    throw OptionError("the column of weights cannot also be described or hold classes");
   }
   if (options.fit.metric == Metric::cosine && options.missing == Missing::keep) {
     throw OptionError("the cosine cannot keep missing values; fill them, or use another metric");

@@ -3,15 +3,12 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <nlohmann/json.hpp>
 
 #include "data/model.hpp"
-#include "data/rows.hpp"
+#include "io/model_record.hpp"
 
 namespace kentron::io {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 constexpr std::string_view kFormatName = "kentron-model";
 constexpr std::uint64_t kFormatVersion = 1;
@@ -21,18 +18,6 @@ constexpr std::array<std::pair<const char*, double Feature::*>, 4> kScalingKeys{
      {"scale", &Feature::scale},
      {"low", &Feature::low},
      {"high", &Feature::high}}};
-
-const Json& member(const Json& object, const char* key, bool (Json::*has_type)() const noexcept) {
-  const auto found = object.find(key);
-  if (found == object.end() || !((*found).*has_type)()) {
-    throw DataError(fmt::format("'{}' is absent or of the wrong type", key));
-  }
-  return *found;
-}
-
-std::string text_member(const Json& object, const char* key) {
-  return member(object, key, &Json::is_string).get<std::string>();
-}
 
 Json parse(std::string_view text) {
   const auto limit_depth = [](int depth, Json::parse_event_t, Json&) {
@@ -56,27 +41,6 @@ Json parse(std::string_view text) {
                     version, kFormatVersion));
   }
   return json;
-}
-
-std::vector<std::string> texts_member(const Json& object, const char* key) {
-  std::vector<std::string> texts;
-  for (const Json& text : member(object, key, &Json::is_array)) {
-    if (!text.is_string())
-      throw DataError(fmt::format("'{}' holds something other than text", key));
-    texts.push_back(text.get<std::string>());
-  }
-  return texts;
-}
-
-bool flag_member(const Json& object, const char* key) {
-  return member(object, key, &Json::is_boolean).get<bool>();
-}
-
-/// JSON has no NaN, and writes null for it.
-double number_or_gap(const Json& value) {
-  if (value.is_null()) return data::kGap;
-  if (!value.is_number()) throw DataError("a center or a fill is not a number");
-  return value.get<double>();
 }
 
 Json column_to_json(const ModelColumn& column, const Matrix& centers, std::size_t offset) {
@@ -112,7 +76,7 @@ ModelColumn column_from_json(const Json& json) {
     column.reason = text_member(json, "reason");
   } else if (role == name_of(Role::categorical)) {
     const bool is_mode = parse_categories(text_member(json, "center")) == Categories::mode;
-    column.categories = texts_member(json, "categories");
+    column.categories = list_member(json, "categories", as_text);
     feature = {is_mode ? Feature::Kind::mode : Feature::Kind::shares, column.categories.size()};
   } else {
     for (const auto& [key, number] : kScalingKeys) {
@@ -123,7 +87,7 @@ ModelColumn column_from_json(const Json& json) {
   if (role != name_of(column.role())) {
     throw DataError(fmt::format("column '{}' has an unknown role", column.name));
   }
-  if (column.reason.empty()) column.fill = number_or_gap(member(json, "fill", &Json::is_primitive));
+  if (column.reason.empty()) column.fill = number_member(json, "fill");
   return column;
 }
 
@@ -145,14 +109,22 @@ Matrix centers_from_json(const Json& columns, const TableModel& model, std::size
       const Feature& feature = model.columns[used[j]].feature;
       const Json& own = (*lists[j])[centers.rows];
       if (feature.kind != Feature::Kind::shares) {
-        centers.values.push_back(number_or_gap(own));
+        centers.values.push_back(as_number(own));
         continue;
       }
       require_size(own, feature.categories, used[j]);
-      for (const Json& share : own) centers.values.push_back(number_or_gap(share));
+      for (const Json& share : own) centers.values.push_back(as_number(share));
     }
   }
   return centers;
+}
+
+Target target_from_json(const Json& json) {
+  const auto as_class = [](const Json& value) {
+    return static_cast<std::int32_t>(std::min<std::size_t>(as_count(value), INT32_MAX));
+  };
+  return {text_member(json, "name"), list_member(json, "classes", as_text),
+          list_member(json, "centers", as_class)};
 }
 
 TableModel model_from_json(const Json& json) {
@@ -161,12 +133,13 @@ TableModel model_from_json(const Json& json) {
                    .metric = parse_metric(text_member(json, "metric")),
                    .plain = flag_member(json, "plain"),
                    .scaling = parse_scaling(text_member(json, "scaling")),
-                   .na = {texts_member(json, "na"), flag_member(json, "usual_na")}};
+                   .na = {list_member(json, "na", as_text), flag_member(json, "usual_na")}};
   if (json.contains("attachment")) model.attachment = text_member(json, "attachment");
   const Json& columns = member(json, "columns", &Json::is_array);
   for (const Json& entry : columns) model.columns.push_back(column_from_json(entry));
-  const auto k = member(json, "k", &Json::is_number_unsigned).get<std::size_t>();
-  model.centers = centers_from_json(columns, model, k);
+  model.centers = centers_from_json(columns, model, count_member(json, "k"));
+  if (json.contains("target")) model.target = target_from_json(json["target"]);
+  if (json.contains("record")) model.record = record_from_json(json["record"]);
   data::check_model(model);
   return model;
 }
@@ -191,6 +164,11 @@ std::string format_model(const TableModel& model) {
     columns.push_back(column_to_json(column, model.centers, offset));
     if (column.role() != Role::left_out) offset += column.feature.center_width();
   }
+  if (const auto& target = model.target) {
+    json["target"] = {
+        {"name", target->name}, {"classes", target->classes}, {"centers", target->of_centers}};
+  }
+  if (model.record) json["record"] = record_to_json(*model.record);
   return json.dump(1, ' ', /*ensure_ascii=*/true) + "\n";
 }
 

@@ -2,183 +2,181 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
-#include <map>
 #include <vector>
 
-#include "data/dates.hpp"
-#include "data/model.hpp"
-#include "data/rows.hpp"
 #include "data/texts.hpp"
 #include "io/text.hpp"
+#include "report/grids.hpp"
 #include "report/summary.hpp"
+#include "report/wording.hpp"
 
 namespace kentron::report {
 namespace {
 
-using data::counted;
-
-constexpr const char* kMissing = "missing";
-constexpr std::size_t kMostClusters = 20;
-constexpr std::size_t kMostNames = 5;
 constexpr std::size_t kPageWidth = 100;
+/// Up to this many groups get a paragraph each. Beyond it, the largest get a line each.
+constexpr std::size_t kMostParagraphs = 8;
+constexpr std::size_t kMostLines = 20;
+constexpr std::size_t kMostDescribed = 4;
+constexpr std::size_t kMostNames = 5;
+constexpr std::size_t kMostScores = 15;
+constexpr std::size_t kMostClasses = 10;
 
-/// One column of the printed table: its heading, then a cell for each cluster shown.
-using Cells = std::vector<std::string>;
+using Lines = std::vector<std::string>;
 
-std::size_t width_of(const Cells& cells) {
-  std::size_t width = 0;
-  for (const std::string& cell : cells) width = std::max(width, io::count_characters(cell));
-  return width;
-}
-
-/// Enough places to tell the centers apart, and the same in each so that they line up.
-void add_numbers(Cells& cells, const std::vector<double>& values) {
-  double least = data::kGap;
-  double most = data::kGap;
-  for (const double value : values) {
-    least = std::fmin(least, value);
-    most = std::fmax(most, value);
+/// Breaks at spaces, and indents the further lines.
+std::string wrapped(std::string_view text) {
+  std::string out;
+  for (std::size_t start = 0, width = 0; start < text.size();) {
+    const std::size_t end = std::min(text.find(' ', start + 1), text.size());
+    const std::string_view word = text.substr(start, end - start);
+    width += io::count_characters(word);
+    if (width > kPageWidth && start > 0) {
+      out += "\n ";
+      width = 1 + io::count_characters(word);
+    }
+    out += word;
+    start = end;
   }
-  const double largest = std::max(-least, most);
-  const double spread = most - least > largest * 1e-9 ? most - least : largest;
-  const double order = spread > 0 ? std::clamp(std::floor(std::log10(spread)), -9.0, 2.0) : 2;
-  const int places = 2 - static_cast<int>(order);
-  const bool is_extreme = largest >= 1e10 || places > 8;
-  for (const double value : values) {
-    // Scaling back leaves a 0 a little to one side, which must not show as -0.
-    const double shown = std::abs(value) * std::pow(10, places) < 0.5 ? 0 : value;
-    cells.push_back(std::isnan(value) ? kMissing
-                    : is_extreme      ? fmt::format("{:.6g}", value)
-                                      : fmt::format("{:.{}f}", shown, places));
-  }
+  return out + '\n';
 }
 
-std::string category_text(const ModelColumn& column, std::size_t index) {
-  const std::string& category = column.categories[index];
-  return category.empty() ? "(blank)" : io::excerpt(category, 14);
-}
-
-/// A column of shares shows the largest.
-Cells center_cells(const ModelColumn& column, const Matrix& centers, std::size_t offset,
-                   std::size_t shown) {
-  Cells cells{io::excerpt(column.name, 20)};
-  std::vector<double> numbers;
-  for (std::size_t i = 0; i < shown; ++i) {
-    const auto own = centers.row(i).subspan(offset, column.feature.center_width());
-    const auto top = std::max_element(own.begin(), own.end());
-    if (column.role() == Role::numeric && !column.is_date) {
-      numbers.push_back(*top);
-    } else if (std::isnan(*top) || (column.feature.kind == Feature::Kind::shares && *top == 0)) {
-      cells.emplace_back(kMissing);
-    } else if (column.is_date) {
-      cells.push_back(data::date_text(*top));
-    } else if (column.feature.kind == Feature::Kind::mode) {
-      cells.push_back(category_text(column, static_cast<std::size_t>(*top)));
-    } else {
-      cells.push_back(
-          fmt::format("{} {:3.0f}%", category_text(column, top - own.begin()), 100 * *top));
+/// `alignments` has < or > for each column; the last holds for any further ones.
+Lines aligned(const std::vector<Lines>& rows, std::string_view alignments) {
+  std::vector<std::size_t> widths;
+  for (const Lines& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (std::size_t j = 0; j < row.size(); ++j) {
+      widths[j] = std::max(widths[j], io::count_characters(row[j]));
     }
   }
-  add_numbers(cells, numbers);
-  return cells;
-}
-
-std::string cluster_table(const TableFit& fit) {
-  const Matrix centers = own_centers(fit.model);
-  const std::size_t shown = std::min(centers.rows, kMostClusters);
-  std::vector<Cells> table{{"cluster"}, {"rows"}, {"share"}};
-  for (std::size_t i = 0; i < shown; ++i) {
-    table[0].push_back(fmt::to_string(i));
-    table[1].push_back(fmt::format("{}", fmt::group_digits(fit.sizes[i])));
-    table[2].push_back(fmt::format("{:.1f}%", 100.0 * fit.sizes[i] / fit.labels.size()));
-  }
-  std::size_t width = width_of(table[0]) + width_of(table[1]) + width_of(table[2]) + 4;
-  const std::vector<std::size_t> used = fit.model.used();
-  std::size_t j = 0;
-  for (std::size_t offset = 0; j < used.size(); ++j) {
-    const ModelColumn& column = fit.model.columns[used[j]];
-    Cells cells = center_cells(column, centers, offset, shown);
-    offset += column.feature.center_width();
-    width += 2 + width_of(cells);
-    if (width > kPageWidth) break;
-    table.push_back(std::move(cells));
-  }
-
-  std::string text;
-  for (std::size_t line = 0; line <= shown; ++line) {
-    for (const Cells& cells : table) {
-      const std::size_t gap = &cells == table.data() ? 0 : 2;
-      text.append(gap + width_of(cells) - io::count_characters(cells[line]), ' ') += cells[line];
+  Lines lines;
+  for (const Lines& row : rows) {
+    std::string line;
+    for (std::size_t j = 0; j < row.size(); ++j) {
+      const std::string padding(widths[j] - io::count_characters(row[j]), ' ');
+      const bool at_left = alignments[std::min(j, alignments.size() - 1)] == '<';
+      if (widths[j] > 0) line += "  " + (at_left ? row[j] + padding : padding + row[j]);
     }
-    text += '\n';
+    line.erase(line.find_last_not_of(' ') + 1);
+    lines.push_back(io::excerpt(line, kPageWidth) + '\n');
   }
-  std::vector<std::string> hidden;
-  if (shown < centers.rows) hidden.push_back(counted(centers.rows - shown, "more cluster"));
-  if (j < used.size()) hidden.push_back(counted(used.size() - j, "more column"));
-  if (!hidden.empty()) {
-    text += fmt::format("... and {}: see --centers or --json\n", fmt::join(hidden, " and "));
+  return lines;
+}
+
+std::string grid_text(const Grid& grid, std::string_view alignments) {
+  std::string text = fmt::to_string(fmt::join(aligned(grid.rows, alignments), ""));
+  if (!grid.hidden.empty()) text += fmt::format("  ... and {}: see --json\n", grid.hidden);
+  return text;
+}
+
+Lines cells_of(const Phrase& phrase) {
+  return {phrase.subject, phrase.value, phrase.against, phrase.remark};
+}
+
+std::vector<Phrase> described_phrases(const Explanation& explanation, const ExplainedGroup& group) {
+  std::vector<Phrase> phrases;
+  for (const Trait& trait : group.described) {
+    if (phrases.size() == kMostDescribed) break;
+    phrases.push_back(phrase_of(explanation, explanation.described[trait.column], trait));
+  }
+  return phrases;
+}
+
+std::string paragraphs(const TableModel& model, const Explanation& explanation) {
+  std::vector<Lines> rows;
+  std::vector<std::size_t> ends;
+  for (const ExplainedGroup& group : explanation.groups) {
+    for (const Trait& trait : group.traits) {
+      rows.push_back(cells_of(phrase_of(explanation, explanation.columns[trait.column], trait)));
+    }
+    for (Phrase& phrase : described_phrases(explanation, group)) {
+      phrase.remark = "not clustered on";
+      rows.push_back(cells_of(phrase));
+    }
+    ends.push_back(rows.size());
+  }
+  const Lines lines = aligned(rows, "<><");
+  std::string text;
+  for (std::size_t i = 0, line = 0; i < ends.size(); ++i) {
+    const ExplainedGroup& group = explanation.groups[i];
+    const std::string size = size_text(model, group);
+    text +=
+        fmt::format("\n{}{}{}{}\n", group_title(model, group), size.empty() ? "" : ": ", size,
+                    is_average(explanation, group) ? " (near the average in every column)" : "");
+    while (line < ends[i]) text += lines[line++];
   }
   return text;
 }
 
-/// The first few names, and how many more there are.
-std::string listed(std::vector<std::string> names) {
-  const std::size_t count = names.size();
-  if (count > kMostNames) {
-    names.resize(kMostNames);
-    names.back() = fmt::format("and {} more", count - kMostNames + 1);
-  }
-  return fmt::to_string(fmt::join(names, ", "));
-}
-
-std::string left_out_lines(const TableModel& model) {
-  std::map<std::string, std::vector<std::string>> names_by_reason;
-  for (const ModelColumn& column : model.columns) {
-    if (column.role() != Role::left_out) continue;
-    names_by_reason[column.reason].push_back(io::excerpt(column.name, 20));
+/// The first described column, and as many traits as fit.
+std::string phrases_in(std::size_t width, const Explanation& explanation,
+                       const ExplainedGroup& group) {
+  std::vector<Phrase> phrases = described_phrases(explanation, group);
+  phrases.resize(std::min<std::size_t>(phrases.size(), 1));
+  for (const Trait& trait : group.traits) {
+    phrases.push_back(phrase_of(explanation, explanation.columns[trait.column], trait));
   }
   std::string text;
-  for (const auto& [reason, names] : names_by_reason) {
-    text += fmt::format("Left out: {} ({})\n", listed(names), reason);
+  for (const Phrase& phrase : phrases) {
+    std::string longer = text + (text.empty() ? "" : "; ") + phrase.subject;
+    if (!phrase.value.empty()) longer += fmt::format(": {} {}", phrase.value, phrase.against);
+    if (!text.empty() && io::count_characters(longer) > width) break;
+    text = std::move(longer);
   }
   return text;
 }
 
-std::string missing_lines(const TableFit& fit) {
-  std::vector<std::size_t> used = fit.model.used();
-  std::stable_sort(used.begin(), used.end(),
-                   [&](std::size_t a, std::size_t b) { return fit.missing[a] > fit.missing[b]; });
-  std::map<std::string_view, std::vector<std::string>> names_by_fate;
-  for (const std::size_t j : used) {
-    const ModelColumn& column = fit.model.columns[j];
-    if (fit.missing[j] == 0) break;
-    const std::string_view fate = std::isnan(column.fill)          ? "kept"
-                                  : data::is_presence_flag(column) ? "taken as a category"
-                                                                   : "filled with the mean or mode";
-    names_by_fate[fate].push_back(
-        fmt::format("{} ({})", io::excerpt(column.name, 20), fmt::group_digits(fit.missing[j])));
+std::string one_line_each(const TableModel& model, const Explanation& explanation) {
+  const std::vector<std::size_t> shown = shown_groups(explanation, kMostLines);
+  Grid grid{{{group_noun(model), model.record ? "rows" : "", model.record ? "share" : ""}}};
+  for (const std::size_t i : shown) {
+    const ExplainedGroup& group = explanation.groups[i];
+    grid.rows.push_back({category_text(group.name, 16), group.rows ? grouped(*group.rows) : "",
+                         group.rows ? percent(group.share) : ""});
   }
-  std::string text;
-  for (const auto& [fate, names] : names_by_fate) {
-    text += fmt::format("Missing, {}: {}\n", fate, listed(names));
+  const std::size_t room = kPageWidth - io::count_characters(aligned(grid.rows, ">")[0]) - 1;
+  grid.rows[0].emplace_back("what sets it apart");
+  for (std::size_t line = 0; line < shown.size(); ++line) {
+    grid.rows[line + 1].push_back(phrases_in(room, explanation, explanation.groups[shown[line]]));
   }
-  return text;
+  if (const std::size_t hidden = explanation.groups.size() - shown.size(); hidden > 0) {
+    grid.hidden = fmt::format("{} more {}", grouped(hidden), group_noun(model, hidden));
+  }
+  return '\n' + grid_text(grid, ">>><");
 }
 
 }  // namespace
 
-std::string summary_text(const TableFit& fit) {
-  const TableModel& model = fit.model;
-  const bool is_scaled = model.scaling != Scaling::none;
-  return fmt::format("{} of {} and {} ({}, {} scaling)\n{} after {}; error {:.7g}{}\n{}{}\n{}",
-                     counted(fit.sizes.size(), "cluster"), counted(fit.labels.size(), "row"),
-                     counted(model.used().size(), "column"), name_of(model.metric),
-                     is_scaled ? name_of(model.scaling) : "no",
-                     fit.converged ? "Converged" : "Stopped by --max-iter",
-                     counted(fit.iterations, "iteration"), fit.error,
-                     is_scaled ? " in scaled units" : "", left_out_lines(model), missing_lines(fit),
-                     cluster_table(fit));
+std::string summary_text(const TableModel& model) {
+  const Explanation explanation = explain(model);
+  const std::optional<FitRecord>& record = model.record;
+  std::string text = wrapped(headline(model)) + wrapped(method_text(model));
+  for (const std::string& line : preparation(model, kMostNames)) text += wrapped(line);
+  if (record && record->choice) {
+    text +=
+        '\n' + grid_text(choice_grid(*record->choice, model.centers.rows, kMostScores), ">>>><");
+    text += wrapped(io::printable(record->choice->verdict));
+  }
+  if (explanation.groups.size() > 1) {
+    text += '\n';
+    for (const std::string& sentence : findings(model, explanation)) text += wrapped(sentence);
+    text += fmt::format("Each {} against {}:\n", group_noun(model), baseline_text(model));
+  }
+  text += explanation.groups.size() <= kMostParagraphs ? paragraphs(model, explanation)
+                                                       : one_line_each(model, explanation);
+  if (record && record->truth) {
+    const Grid grid =
+        agreement_grid(*record->truth, shown_groups(explanation, kMostClasses), kMostClasses);
+    text += '\n' + wrapped(agreement_text(*record->truth)) + grid_text(grid, "<>");
+  }
+  return text;
+}
+
+std::string test_text(const ClassifierTest& test) {
+  return fmt::format("\nAccuracy: {:.2f}% of {}. Each line is a true class:\n{}",
+                     100 * test.accuracy, data::counted(test.rows, "test row"),
+                     grid_text(confusion_grid(test, kMostClasses), "<>"));
 }
 
 }  // namespace kentron::report

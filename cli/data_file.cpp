@@ -1,0 +1,33 @@
+#include "data_file.hpp"
+
+#include "console.hpp"
+#include "data/asides.hpp"
+
+namespace kentron::cli {
+
+DataFile::DataFile(std::string path, const io::CsvOptions& csv, const RunOptions& run)
+    : path_(std::move(path)),
+      run_(run),
+      source_(work_on(path_, run, [&] { return io::open_source(path_, csv); })) {
+  tell_all("note", source_->notes());
+}
+
+void DataFile::read_to_fit(const TableOptions& options) {
+  table_ = work_on(path_, run_,
+                   [&] { return io::read_to_fit(*source_, data::with_asides_used(options)); });
+}
+
+void DataFile::read_to_predict(const TableModel& model, std::span<const std::size_t> further) {
+  TableModel wanted{.columns = model.columns, .named = model.named, .na = model.na};
+  for (const std::size_t j : further) {
+    wanted.columns[j] = {.name = model.columns[j].name, .feature = {Feature::Kind::mode}};
+  }
+  table_ = {};
+  table_ = work_on(path_, run_, [&] { return io::read_to_predict(*source_, wanted); });
+}
+
+void DataFile::write_results(io::Output& output, const io::RowResults& results) const {
+  work_on(path_, run_, [&] { io::write_results(output, *source_, results); });
+}
+
+}  // namespace kentron::cli

@@ -1,0 +1,95 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/median.hpp"
+#include "data/texts.hpp"
+#include "io/text.hpp"
+#include "report/html.hpp"
+#include "report/wording.hpp"
+
+namespace kentron::report {
+namespace {
+
+constexpr std::array<double, 2> kSize{720, 440};
+constexpr double kMargin = 18;
+
+/// Where the points lie along one axis, in the picture's units.
+std::vector<double> places_along(const Scatter& scatter, std::size_t axis) {
+  std::vector<double> places;
+  for (const Scatter::Point& point : scatter.points) places.push_back(point.place[axis]);
+  std::vector<double> sorted = places;
+  std::ranges::sort(sorted);
+  // A few far rows must not squeeze the others into a corner, so they are drawn at the edge.
+  const double low = sorted[sorted.size() / 100];
+  const double high = sorted[sorted.size() - 1 - sorted.size() / 100];
+  const double slack = high > low ? (high - low) / 2 : sorted.back() - sorted.front();
+  const double least = std::max(sorted.front(), low - slack);
+  const double most = std::min(sorted.back(), high + slack);
+  for (double& place : places) {
+    const double part = most > least ? std::clamp((place - least) / (most - least), 0.0, 1.0) : 0.5;
+    place = kMargin + (axis == 0 ? part : 1 - part) * (kSize[axis] - 2 * kMargin);
+  }
+  return places;
+}
+
+std::string axis_text(const TableModel& model, const Scatter::Axis& axis) {
+  std::vector<std::string> parts;
+  for (const Scatter::Loading& loading : axis.loadings) {
+    const ModelColumn& column = model.columns[loading.column];
+    const bool is_number = column.role() == Role::numeric;
+    const char* more = is_number ? "higher" : "more often";
+    const char* less = is_number ? "lower" : "less often";
+    parts.push_back(fmt::format("{} {}", loading.rises ? more : less,
+                                subject_text({column.name, column.categories}, loading.category)));
+  }
+  return escaped(fmt::to_string(fmt::join(parts, ", ")));
+}
+
+}  // namespace
+
+std::string scatter_section(const Subject& subject, const Scatter& scatter) {
+  if (scatter.axes[0].variance == 0) return "";
+  const std::array<std::vector<double>, 2> places{places_along(scatter, 0),
+                                                  places_along(scatter, 1)};
+  std::map<std::size_t, std::array<std::vector<double>, 2>> by_group;
+  for (std::size_t i = 0; i < scatter.points.size(); ++i) {
+    for (const std::size_t axis : {0, 1})
+      by_group[scatter.points[i].group][axis].push_back(places[axis][i]);
+  }
+  std::string gray;
+  std::string colored;
+  std::string labels;
+  for (auto& [group, own] : by_group) {
+    const auto place = std::ranges::find(subject.shown, group);
+    std::string dots;
+    for (std::size_t i = 0; i < own[0].size(); ++i)
+      dots += fmt::format("M{:.1f} {:.1f}h.1", own[0][i], own[1][i]);
+    (place == subject.shown.end() ? gray : colored) +=
+        fmt::format("<path class=\"{}{}\" d=\"{}\"/>\n", subject.color_class(group),
+                    (place - subject.shown.begin()) / kColors == 1 ? " square" : "", dots);
+    if (place == subject.shown.end()) continue;
+    std::vector<double> no_weights;
+    labels += fmt::format(R"(<text x="{:.0f}" y="{:.0f}">{}</text>)", median(own[0], no_weights),
+                          median(own[1], no_weights),
+                          escaped(category_text(subject.explanation.groups[group].name, 12)));
+  }
+  const std::string up = axis_text(subject.model, scatter.axes[1]);
+  const std::string html = fmt::format(
+      R"(<figure class="map"><p>{}{}</p><svg viewBox="0 0 {} {}" role="img" )"
+      R"(aria-label="The rows, projected onto two dimensions">{}{}{}</svg><p>{} →</p></figure>)",
+      up.empty() ? "" : "↑ ", up, kSize[0], kSize[1], gray, colored, labels,
+      axis_text(subject.model, scatter.axes[0]));
+  const std::string lead = fmt::format(
+      "Each dot is one of {}, and similar rows lie close together. This flat view keeps {} of "
+      "their "
+      "variation, so {} that overlap here may still differ.",
+      data::counted(scatter.points.size(), "sampled row"),
+      percent(std::min(scatter.axes[0].variance + scatter.axes[1].variance, 1.0)),
+      group_noun(subject.model, 2));
+  return section("A map of the rows", lead, html);
+}
+
+}  // namespace kentron::report
