@@ -81,7 +81,7 @@ struct FitOptions {
   std::vector<Feature> features{};
   Effort effort = Effort::automatic;
   Init init = Init::kmeans_plus_plus;
-  /// How many rows k-means++ weighs for each center; 0 means 2 + ln k, or 2 before a search.
+  /// How many rows k-means++ weighs for each center; 0 leaves it to kentron: mostly 2 + ln k.
   std::int64_t trials = 0;
   /// k centers to start from, in host memory. They mean one plain run, and keep their order.
   std::optional<MatrixView> start{};

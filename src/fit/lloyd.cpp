@@ -9,9 +9,11 @@
 namespace kentron {
 
 Pass assign_and_refill(Context& context, Shard& shard, const Space& space) {
+  std::vector<std::size_t> refilled;
   for (std::size_t moved = 0;; context.check_interrupt()) {
     Pass pass = shard.assign();
     pass.moved = moved += pass.moved;
+    pass.refilled = refilled;
     const auto empty = std::count(pass.weights.begin(), pass.weights.end(), 0.0);
     if (empty == 0) return pass;
     const Matrix farthest =
@@ -19,7 +21,9 @@ Pass assign_and_refill(Context& context, Shard& shard, const Space& space) {
     if (farthest.rows == 0) return pass;
     Matrix centers = shard.centers();
     for (std::size_t j = 0, used = 0; used < farthest.rows; ++j) {
-      if (pass.weights[j] == 0) std::ranges::copy(farthest.row(used++), centers.row(j).begin());
+      if (pass.weights[j] > 0) continue;
+      std::ranges::copy(farthest.row(used++), centers.row(j).begin());
+      refilled.push_back(j);
     }
     shard.place(centers.view());
   }

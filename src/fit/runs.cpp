@@ -6,6 +6,7 @@
 #include <numeric>
 #include <utility>
 
+#include "fit/momentum.hpp"
 #include "fit/search_plan.hpp"
 #include "fit/seeding.hpp"
 
@@ -37,15 +38,17 @@ Runs::Spread Runs::spread() {
 Seeds Runs::seeds(std::size_t k, std::int64_t run) {
   Random random(random_bits(options_.seed, run));
   auto trials = static_cast<std::size_t>(options_.trials);
-  // A search mends more than further trials would.
-  if (trials == 0 && SearchPlan(space_, k, options_).surplus > 0) trials = 2;
+  // Where clusters are small, trials take most of a fit, and a search mends more than they would.
+  const bool small = space_.survey().rows < 50 * k && k > 100;
+  if (trials == 0 && small && SearchPlan(space_, k, options_).surplus > 0) trials = 2;
   return seed(context_, shard_, space_, {k, options_.init, trials, run}, random);
 }
 
 Fit Runs::finish(const MatrixView& centers, std::int64_t run) {
   shard_.place(centers);
-  auto [iterations, converged, pass] =
-      lloyd(context_, shard_, space_, {options_.max_iter, least_shift_, run});
+  const bool plain = options_.start || !searches(options_);
+  auto [iterations, converged, pass] = (plain ? lloyd : lloyd_with_momentum)(
+      context_, shard_, space_, {options_.max_iter, least_shift_, run});
   if (options_.largest_first && !options_.start) put_largest_first(pass);
   weights_ = std::move(pass.weights);
   const double error = space_.error(shard_.error().value());

@@ -2,7 +2,9 @@
 
 #include <utility>
 
+#include "base/integers.hpp"
 #include "fit/evolution.hpp"
+#include "fit/lloyd.hpp"
 #include "fit/seeding.hpp"
 #include "fit/ward.hpp"
 
@@ -26,15 +28,21 @@ Matrix Search::from_seeds() {
   if (plan_.surplus == 0) return seeds_.centers;
   context_.report({Progress::Stage::searching, run_});
   if (moves_) return finish(moves_->start(seeds_.centers, plan_.surplus), plan_.passes);
+  return one_step_on_all_rows();
+}
 
+/// With no second try to fall back on, the step is a careful one: in many dimensions, merging
+/// misjudges which centers can be spared.
+Matrix Search::one_step_on_all_rows() {
+  const Space& space = *seeds_.space;
   shard_.place(seeds_.centers.view());
-  shard_.label();
+  lloyd(context_, shard_, space, {.max_iter = 3, .run = 0});
   const std::vector<RankedRow> drawn =
-      shard_.top_rows({Ranking::By::cost, plan_.surplus, random_.bits()});
+      shard_.top_rows({Ranking::By::cost, divide_up(plan_.surplus, 2), random_.bits()});
   const OwnedRows rows = shard_.fetch(drawn);
-  Matrix centers = seeds_.centers;
-  for (std::size_t i = 0; i < drawn.size(); ++i) seeds_.space->stand_on(rows.view(), i, centers);
-  return settle_and_merge(context_, shard_, *seeds_.space, centers, seeds_.size(), 2);
+  Matrix centers = shard_.centers();
+  for (std::size_t i = 0; i < drawn.size(); ++i) space.stand_on(rows.view(), i, centers);
+  return settle_and_merge(context_, shard_, space, centers, seeds_.size(), 1);
 }
 
 Matrix Search::from_more(const Matrix& centers, const std::vector<double>& weights, std::size_t k) {

@@ -22,6 +22,7 @@ class Search {
   Matrix from_more(const Matrix& centers, const std::vector<double>& weights, std::size_t k);
 
  private:
+  Matrix one_step_on_all_rows();
   Matrix finish(Solution solution, double passes);
 
   Context& context_;

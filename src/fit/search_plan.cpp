@@ -27,9 +27,13 @@ constexpr double kFreeCells = 1 << 23;
 
 }  // namespace
 
+bool searches(const FitOptions& options) {
+  return options.effort != Effort::plain && options.max_iter >= kLeastIterations;
+}
+
 SearchPlan::SearchPlan(const Space& space, std::size_t k, const FitOptions& options) {
   const Survey& survey = space.survey();
-  if (options.effort == Effort::plain || k == 1 || options.max_iter < kLeastIterations) return;
+  if (!searches(options) || k == 1) return;
   const auto all_rows = static_cast<double>(survey.rows);
   const auto centers = static_cast<double>(k);
   const auto width = static_cast<double>(space.width());

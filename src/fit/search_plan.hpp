@@ -6,6 +6,9 @@
 
 namespace kentron {
 
+/// Whether a fit from seeds is more than one plain run.
+bool searches(const FitOptions& options);
+
 /// How far a search goes. It follows from the shape of the data alone, never from a clock, so that
 /// a result is the same on every machine.
 struct SearchPlan {

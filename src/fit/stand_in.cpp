@@ -34,6 +34,7 @@ void StandIn::take_all(Shard& source, const Survey& survey) {
   for (std::size_t i = 0; i < all.size(); ++i) all[i].index = i;
   if (survey.weighted) {
     all = source.top_rows({Ranking::By::weight, survey.rows});
+    std::ranges::sort(all, {}, &RankedRow::index);
     for (const RankedRow& row : all) weights.push_back(row.weight);
   }
   rows = source.fetch(all);

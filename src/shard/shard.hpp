@@ -33,6 +33,8 @@ struct Pass {
   /// For each cluster, the number of rows and their weight.
   std::vector<std::size_t> sizes;
   std::vector<double> weights;
+  /// The clusters that were empty, and got a new center on the way to this pass.
+  std::vector<std::size_t> refilled{};
 
   /// From each cluster's tally, or its end from `weight_at()` on; they lie `stride` apart.
   static Pass read(std::size_t moved, const TallyLayout& layout, const double* weights,

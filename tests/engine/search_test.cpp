@@ -3,9 +3,13 @@
 #include <cmath>
 
 #include "each_way.hpp"
+#include "fit/momentum.hpp"
+#include "fit/shards.hpp"
+#include "fit/ward.hpp"
 #include "mixed_cases.hpp"
 #include "planted.hpp"
 #include "reference.hpp"
+#include "space/mean_space.hpp"
 
 namespace kentron::testing {
 namespace {
@@ -112,6 +116,50 @@ TEST(Search, ASampleDoesNotLoseSmallGroups) {
   const Planted planted({60000, 2, 30000, 1, 3, 50000, 2, 5, 20000}, 1000);
   for (std::uint64_t seed = 0; seed < 8; ++seed) {
     EXPECT_TRUE(planted.found_by(fit(planted.rows.view(), {.k = 9, .seed = seed}).labels)) << seed;
+  }
+}
+
+TEST(Search, EmptyAndLightClustersDoNotMisleadTheMerging) {
+  // Twenty pairs, and then five centers of next to no weight.
+  Matrix centers(45, 1);
+  std::vector<double> weights(40, 1);
+  for (std::size_t j = 0; j < 40; ++j)
+    centers.values[j] = static_cast<double>(10 * (j / 2) + 2 * (j % 2));
+  for (const double light : {0.0, 1e-30}) {
+    weights.resize(40);
+    weights.resize(45, light);
+    const RunOptions run;
+    Context context(run);
+    const MeanSpace space(Metric::euclidean, {.rows = 45, .columns = 1, .values = {200, 1}});
+    Matrix merged = merge_down(context, space, centers, weights, 20);
+    std::ranges::sort(merged.values);
+    for (std::size_t j = 0; j < 20; ++j)
+      EXPECT_NEAR(merged.values[j], static_cast<double>(10 * j + 1), 1e-9);
+  }
+}
+
+TEST(Search, MomentumEndsLowerAndSoonerWhereLloydCreeps) {
+  Matrix rows(20000, 1);
+  for (std::size_t i = 0; i < rows.rows; ++i) rows.values[i] = static_cast<double>(i);
+  const MatrixView start = rows.view().slice(0, 40);
+  const RunOptions run;
+  Context context(run);
+  const auto [space, shard] = open_shard(context, {rows.view()}, Device::cpu);
+  const double least = 20000 * (500.0 * 500 - 1) / 12;
+  shard->place(start);
+  lloyd(context, *shard, *space, {.max_iter = 300});
+  EXPECT_GT(shard->error().value(), 1.5 * least);
+  shard->place(start);
+  lloyd_with_momentum(context, *shard, *space, {.max_iter = 300});
+  EXPECT_LT(shard->error().value(), 1.01 * least);
+}
+
+TEST(Search, WeightsOfOneChangeNothing) {
+  for (const std::size_t rows : {400, 9000}) {
+    const Input input({.rows = rows, .columns = 4, .k = 19});
+    const std::vector<double> ones(rows, 1);
+    EXPECT_TRUE(
+        same_bits(fit(input.rows(), {.k = 19, .weights = ones}), fit(input.rows(), {.k = 19})));
   }
 }
 
