@@ -23,7 +23,8 @@ struct ExplainedColumn {
   double deviation = 0;
   /// Whether only each center's commonest category is known, so that shares are not those of rows.
   bool modes_only = false;
-  /// The category that differs most among the groups; of two, the rarer.
+  /// The category that differs most among the groups, of those that repeat no column before this
+  /// one; of two, the rarer.
   std::size_t telling_category = 0;
   /// The weighted mean of that category's squared contrasts.
   double importance = 0;
@@ -61,7 +62,7 @@ struct Explanation {
   /// Below this contrast, a trait is not worth a mention.
   static constexpr double kNotable = 0.25;
 
-  /// The clustered columns, and those of `TableOptions::describe`, in the table's order.
+  /// The clustered columns in the table's order, and those of `TableOptions::describe` in its.
   std::vector<ExplainedColumn> columns;
   std::vector<ExplainedColumn> described{};
   /// The indices of `columns`, the most important first.
@@ -76,6 +77,8 @@ struct ExampleRow {
   std::size_t row = 0;
   /// To its center, as in `Assessment`.
   double distance = 0;
+  /// For the farthest rows: which of the clustered columns lies farthest from the center.
+  std::size_t oddest = 0;
 };
 
 /// A sample of the rows, seen along the two directions in which they vary most.

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <set>
 
 #include "data/text_roles.hpp"
 
@@ -47,11 +47,10 @@ void set_aside(Survey& survey, const Header& header, const TableOptions& options
     }
     survey.classes = {j, survey.columns[j]};
   }
-  std::vector<std::size_t> positions;
-  for (const std::string& name : options.describe) positions.push_back(find_column(header, name));
-  std::ranges::sort(positions);
-  positions.erase(std::unique(positions.begin(), positions.end()), positions.end());
-  for (const std::size_t j : positions) {
+  std::set<std::size_t> seen;
+  for (const std::string& name : options.describe) {
+    const std::size_t j = find_column(header, name);
+    if (!seen.insert(j).second) continue;
     ModelColumn& column = survey.columns[j];
     const std::string reason(reason_against(survey, j));
     if (reason.empty()) {

@@ -15,12 +15,13 @@
 namespace kentron::report {
 namespace {
 
-constexpr std::size_t kMostClustered = 6;
 constexpr std::size_t kMostAsides = 2;
 constexpr std::size_t kLongestCell = 24;
 
 /// Positions in the table: the further columns, then the leading clustered ones.
-std::vector<std::size_t> shown_positions(const Subject& subject, const Table& table) {
+std::vector<std::size_t> shown_positions(const Subject& subject, const Table& table,
+                                         std::span<const std::size_t> used,
+                                         std::size_t most_clustered) {
   const data::Header header = data::Header::of(table);
   const auto by_name = header.positions();
   std::vector<std::size_t> positions;
@@ -29,9 +30,9 @@ std::vector<std::size_t> shown_positions(const Subject& subject, const Table& ta
     if (found == by_name.end() || table.columns[found->second].type == Column::Type::many) continue;
     positions.push_back(found->second);
   }
-  const std::vector<std::size_t> used = data::match_columns(subject.model, header);
+
   const std::vector<std::size_t>& ranking = subject.explanation.ranking;
-  for (std::size_t i = 0; i < std::min(ranking.size(), kMostClustered); ++i) {
+  for (std::size_t i = 0; i < std::min(ranking.size(), most_clustered); ++i) {
     positions.push_back(used[ranking[i]]);
   }
   return positions;
@@ -44,6 +45,36 @@ std::string cell_text(const Table& table, std::size_t row, std::size_t position)
   if (type == Column::Type::date) return data::date_text(cell);
   if (type == Column::Type::number && cell != std::trunc(cell)) return fmt::format("{:.7g}", cell);
   return io::excerpt(data::cell_text(table, row, position), kLongestCell);
+}
+
+std::string rows_html(const Subject& subject, const Table& table,
+                      const std::vector<std::vector<ExampleRow>>& by_group, bool with_oddest) {
+  const std::vector<std::size_t> used = data::match_columns(subject.model, data::Header::of(table));
+  const std::vector<std::size_t> positions =
+      shown_positions(subject, table, used, with_oddest ? 3 : 5);
+  const auto name_of_column = [&](std::size_t j) {
+    return escaped(io::excerpt(table.columns[j].name, kLongestCell));
+  };
+  std::string html = "<tr><th></th><th>Row</th><th>Distance</th>";
+  if (with_oddest) html += "<th>Stands out in</th>";
+  for (const std::size_t j : positions) html += fmt::format("<th>{}</th>", name_of_column(j));
+  html += "</tr>\n";
+  for (const std::size_t group : subject.shown) {
+    for (const ExampleRow& example : by_group[group]) {
+      const auto cell = [&](std::size_t j) { return escaped(cell_text(table, example.row, j)); };
+      const bool is_first = &example == by_group[group].data();
+      html += fmt::format("<tr{}><th>{}</th><td>{}</td><td>{:.3g}</td>",
+                          is_first ? " class=\"first\"" : "", is_first ? subject.chip(group) : "",
+                          grouped(example.row + 1), example.distance);
+      if (with_oddest) {
+        const std::size_t j = used[example.oddest];
+        html += fmt::format("<td>{}: <b>{}</b></td>", name_of_column(j), cell(j));
+      }
+      for (const std::size_t j : positions) html += fmt::format("<td>{}</td>", cell(j));
+      html += "</tr>\n";
+    }
+  }
+  return wide_table("rows", html);
 }
 
 }  // namespace
@@ -63,36 +94,15 @@ std::vector<std::size_t> further_columns_shown(const TableModel& model) {
 }
 
 std::string examples_section(const Subject& subject, const Examples& examples, const Table& table) {
-  const std::vector<std::size_t> positions = shown_positions(subject, table);
-  const auto rows_html = [&](const std::vector<std::vector<ExampleRow>>& by_group) {
-    std::string html = "<tr><th></th><th>Row</th><th>Distance</th>";
-    for (const std::size_t j : positions) {
-      html += fmt::format("<th>{}</th>", escaped(io::excerpt(table.columns[j].name, kLongestCell)));
-    }
-    html += "</tr>\n";
-    for (const std::size_t group : subject.shown) {
-      for (const ExampleRow& example : by_group[group]) {
-        const bool is_first = &example == by_group[group].data();
-        html += fmt::format("<tr{}><th>{}</th><td>{}</td><td>{:.3g}</td>",
-                            is_first ? " class=\"first\"" : "", is_first ? subject.chip(group) : "",
-                            grouped(example.row + 1), example.distance);
-        for (const std::size_t j : positions) {
-          html += fmt::format("<td>{}</td>", escaped(cell_text(table, example.row, j)));
-        }
-        html += "</tr>\n";
-      }
-    }
-    return wide_table("rows", html);
-  };
   std::string html =
       section("Typical rows",
               "The rows nearest to each center. Rows are counted from 1, without the header.",
-              rows_html(examples.typical));
+              rows_html(subject, table, examples.typical, false));
   if (std::ranges::all_of(examples.farthest, &std::vector<ExampleRow>::empty)) return html;
   return html +
          section("Farthest rows",
                  "The rows that fit least. Look here for special cases and errors in the data.",
-                 rows_html(examples.farthest));
+                 rows_html(subject, table, examples.farthest, true));
 }
 
 }  // namespace kentron::report

@@ -13,7 +13,7 @@
 namespace kentron::report {
 namespace {
 
-constexpr std::array<double, 2> kSize{720, 440};
+constexpr std::array<double, 2> kSize{720, 400};
 constexpr double kMargin = 18;
 
 /// Where the points lie along one axis, in the picture's units.

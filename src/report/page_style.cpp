@@ -18,7 +18,7 @@ header p{font-size:17px;margin:3px 0}
 section{margin-top:34px;padding-top:24px;border-top:1px solid #e1e5eb}
 figure{margin:0}
 svg{display:block;width:100%;height:auto}
-.lead{color:#566072;margin:4px 0 16px;max-width:80ch}
+.lead{color:#566072;margin:4px 0 16px}
 .note,small,footer{color:#566072;font-size:13px;font-weight:400}
 footer{margin-top:34px}
 .g0{--c:#0072b2;--t:#fff}.g1{--c:#e69f00;--t:#000}.g2{--c:#009e73;--t:#000}
@@ -71,12 +71,11 @@ table{border-collapse:collapse}
 .track{position:relative;height:22px}
 .track>*{position:absolute;top:4px;height:14px;background:var(--c);border-radius:2px}
 .track>u{top:-2px;height:26px;width:1px;background:#566072}
-.map{max-width:820px}
 .map>svg{border:1px solid #e1e5eb;border-radius:6px}
-.map path{fill:none;stroke:var(--c);stroke-width:6;stroke-linecap:round;opacity:.7}
+.map path{fill:none;stroke:var(--c);stroke-width:5;stroke-linecap:round;opacity:.7}
 .map .square{stroke-linecap:square}
-.map text{font-size:20px;font-weight:700;text-anchor:middle;dominant-baseline:central;
- fill:#1c2330;stroke:#fff;stroke-width:5;stroke-linejoin:round;paint-order:stroke}
+.map text{font-size:16px;font-weight:700;text-anchor:middle;dominant-baseline:central;
+ fill:#1c2330;stroke:#fff;stroke-width:4;stroke-linejoin:round;paint-order:stroke}
 .map p{margin:6px 0;font-size:13px;color:#566072}
 .map p+svg+p{text-align:right}
 .curve text{font-size:12px;fill:#566072;text-anchor:middle}

@@ -27,9 +27,9 @@ std::string number_text(double value, double deviation) {
   const int places =
       spread > 0 ? std::max(1 - static_cast<int>(std::floor(std::log10(spread))), 0) : 0;
   if (size >= 1e13 || places > 8) return fmt::format("{:.6g}", value);
-  // Years are not written with a comma.
-  if (size >= 10'000 && places == 0) {
-    return (value < 0 ? "-" : "") + grouped(static_cast<std::size_t>(std::round(size)));
+  const bool may_be_year = size > 1800 && size < 2200 && deviation < 100;
+  if (places == 0 && size >= 1 && !may_be_year) {
+    return fmt::format("{}{}", value < 0 ? "-" : "", grouped(std::llround(size)));
   }
   // Scaling back leaves a 0 a little to one side, which must not show as -0.
   return fmt::format("{:.{}f}", size * std::pow(10, places) <= 0.5 ? 0 : value, places);

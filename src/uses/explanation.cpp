@@ -3,16 +3,16 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <set>
 #include <unordered_map>
 
 #include "data/highest.hpp"
 #include "data/model.hpp"
 #include "uses/groups.hpp"
+#include "uses/traits.hpp"
 
 namespace kentron {
 namespace {
-
-constexpr std::size_t kMostTraits = 4;
 
 /// The weighted mean of each group's rows of `values`, which passes over NaN.
 Matrix merged(const Matrix& values, std::span<const double> weights, const Labels& groups,
@@ -33,6 +33,10 @@ Matrix merged(const Matrix& values, std::span<const double> weights, const Label
   return means;
 }
 
+using uses::Pattern;
+using uses::pattern_of;
+using Patterns = std::set<Pattern>;
+
 class Explainer {
  public:
   explicit Explainer(const TableModel& model)
@@ -48,7 +52,8 @@ class Explainer {
     const std::vector<ExplainedColumn>& columns = result_.columns;
     result_.ranking = data::highest(columns.size(), columns.size(),
                                     [&](std::size_t j) { return columns[j].importance; });
-    for (std::size_t group = 0; group < result_.groups.size(); ++group) add_traits(group);
+    for (std::size_t group = 0; group < result_.groups.size(); ++group)
+      uses::add_traits(result_, group);
     return std::move(result_);
   }
 
@@ -71,20 +76,34 @@ class Explainer {
     if (model_.record) {
       for (const ColumnAverages& column : model_.record->averages) recorded[column.name] = &column;
     }
+    std::unordered_map<std::string_view, std::size_t> left_out;
     for (std::size_t j = 0, offset = 0; j < model_.columns.size(); ++j) {
       const ModelColumn& column = model_.columns[j];
-      const bool is_used = column.role() != Role::left_out;
+      if (column.role() == Role::left_out) {
+        left_out[column.name] = j;
+        continue;
+      }
       const auto found = recorded.find(column.name);
-      if (!is_used && found == recorded.end()) continue;
-      ExplainedColumn explained =
-          found != recorded.end() ? ExplainedColumn{*found->second} : from_centers(column, offset);
-      Matrix& values = explained.averages.clusters;
-      if (explained.averages.is_number()) explained.deviation = deviation_of(j, explained.averages);
-      values = merged(values, weights_, group_of_, result_.groups.size());
-      weigh(explained);
-      (is_used ? result_.columns : result_.described).push_back(std::move(explained));
-      if (is_used) offset += column.feature.center_width();
+      result_.columns.push_back(by_groups(j, found != recorded.end()
+                                                 ? ExplainedColumn{*found->second}
+                                                 : from_centers(column, offset)));
+      offset += column.feature.center_width();
+      weigh(result_.columns.back(), told_);
     }
+    if (!model_.record) return;
+    for (const ColumnAverages& column : model_.record->averages) {
+      if (!left_out.contains(column.name)) continue;
+      Patterns none;
+      weigh(result_.described.emplace_back(by_groups(left_out[column.name], {column})), none);
+    }
+  }
+
+  /// Turns a row for each center into one for each group. `j` is its position in the model.
+  [[nodiscard]] ExplainedColumn by_groups(std::size_t j, ExplainedColumn column) const {
+    ColumnAverages& averages = column.averages;
+    if (averages.is_number()) column.deviation = deviation_of(j, averages);
+    averages.clusters = merged(averages.clusters, weights_, group_of_, result_.groups.size());
+    return column;
   }
 
   [[nodiscard]] ExplainedColumn from_centers(const ModelColumn& column, std::size_t offset) const {
@@ -121,83 +140,24 @@ class Explainer {
     return deviation;
   }
 
-  void weigh(ExplainedColumn& column) const {
+  /// Passes over the categories that repeat a pattern in `told`, and adds the one that it takes.
+  void weigh(ExplainedColumn& column, Patterns& told) const {
     const std::vector<double>& overall = column.averages.overall;
+    const bool may_repeat = uses::has_patterns(result_, column);
     for (std::size_t category = 0; category < overall.size(); ++category) {
+      if (overall.size() == 2 && category != (overall[1] <= overall[0] ? 1 : 0)) continue;
+      if (overall.size() == 2) column.telling_category = category;
       double importance = 0;
       for (std::size_t group = 0; group < result_.groups.size(); ++group) {
         const double contrast = column.contrast(group, category);
         importance += result_.groups[group].share * contrast * contrast;
       }
       if (!(importance > column.importance)) continue;
+      if (may_repeat && told.contains(pattern_of(column, category))) continue;
       column.importance = importance;
       column.telling_category = category;
     }
-    if (overall.size() == 2) column.telling_category = overall[1] <= overall[0] ? 1 : 0;
-  }
-
-  static Trait trait_of(const ExplainedColumn& column, std::size_t index, std::size_t group,
-                        std::size_t category) {
-    return {index, category, column.averages.clusters.row(group)[category],
-            column.averages.overall[category], column.contrast(group, category)};
-  }
-
-  /// The category that the group has most in excess; if all are even, its commonest.
-  static std::size_t leading_category(const ExplainedColumn& column, std::size_t group) {
-    const auto merit = [&](std::size_t category) {
-      return std::pair(column.contrast(group, category), column.averages.overall[category]);
-    };
-    std::size_t best = 0;
-    for (std::size_t category = 1; category < column.averages.overall.size(); ++category) {
-      if (merit(category) > merit(best)) best = category;
-    }
-    return best;
-  }
-
-  /// Whether two traits are categories with the same shares in every group, as when several columns
-  /// say "no internet service".
-  [[nodiscard]] bool are_alike(const Trait& a, const Trait& b) const {
-    const ColumnAverages& first = result_.columns[a.column].averages;
-    const ColumnAverages& second = result_.columns[b.column].averages;
-    if (first.is_number() || second.is_number() || !model_.record) return false;
-    for (std::size_t group = 0; group < first.clusters.rows; ++group) {
-      const double gap =
-          first.clusters.row(group)[a.category] - second.clusters.row(group)[b.category];
-      if (std::abs(gap) > 1e-9) return false;
-    }
-    return true;
-  }
-
-  void add_traits(std::size_t index) {
-    ExplainedGroup& group = result_.groups[index];
-    std::vector<Trait> all;
-    for (std::size_t j = 0; j < result_.columns.size(); ++j) {
-      const ExplainedColumn& column = result_.columns[j];
-      const Trait trait = trait_of(column, j, index, leading_category(column, index));
-      if (!std::isnan(trait.value)) all.push_back(trait);
-    }
-    constexpr std::size_t kCandidates = 8 * kMostTraits;
-    const auto strength = [&](std::size_t i) { return std::abs(all[i].contrast); };
-    for (const std::size_t i : data::highest(all.size(), kCandidates, strength)) {
-      // A lone group differs in nothing, so its traits are just what it is like.
-      const bool is_alone = result_.groups.size() == 1;
-      if (strength(i) < Explanation::kNotable && !is_alone && !group.traits.empty()) break;
-      const auto twin = std::ranges::find_if(
-          group.traits, [&](const Trait& taken) { return !is_alone && are_alike(taken, all[i]); });
-      if (twin != group.traits.end()) {
-        ++twin->alike;
-      } else if (group.traits.size() < kMostTraits) {
-        group.traits.push_back(all[i]);
-      }
-    }
-    for (std::size_t j = 0; j < result_.described.size(); ++j) {
-      const ExplainedColumn& column = result_.described[j];
-      // An outcome such as yes or no is best compared by the same category in every group.
-      const bool is_pair = column.averages.categories.size() == 2;
-      const Trait trait = trait_of(
-          column, j, index, is_pair ? column.telling_category : leading_category(column, index));
-      if (!std::isnan(trait.value)) group.described.push_back(trait);
-    }
+    if (may_repeat) told.insert(pattern_of(column, column.telling_category));
   }
 
   const TableModel& model_;
@@ -205,6 +165,7 @@ class Explainer {
   std::vector<double> weights_;
   double total_weight_;
   Labels group_of_;
+  Patterns told_;
   Explanation result_;
 };
 

@@ -5,17 +5,14 @@
 #include <map>
 #include <numeric>
 
-#include "data/encoding.hpp"
 #include "data/highest.hpp"
 #include "data/model.hpp"
 #include "data/sums.hpp"
-#include "shard/host_rows.hpp"
 #include "shard/projection.hpp"
 
 namespace kentron::uses {
 namespace {
 
-constexpr std::size_t kMostPoints = 1500;
 /// Of one column. Rows in any others lie at the origin of its one-hot coordinates.
 constexpr std::size_t kMostCategories = 30;
 
@@ -114,28 +111,23 @@ std::vector<Scatter::Loading> loadings_of(std::span<double> axis,
 
 }  // namespace
 
-Scatter scatter_of(const TableModel& model, const Table& table, const Labels& groups,
-                   const RunOptions& run) {
-  Context context(run);
-  const std::vector<std::size_t> rows = spread_indices(table.cells.rows, kMostPoints);
-  const OwnedRows cells = copy_rows(context, table.cells, rows);
-  const Table sample{.columns = table.columns, .cells = cells.view(), .named = table.named};
-  const std::vector<Coordinate> coordinates =
-      coordinates_of(model, data::conform(context, model, sample));
+Scatter scatter_of(Context& context, const TableModel& model, const data::Conformed& sample,
+                   const Labels& groups) {
+  const std::vector<Coordinate> coordinates = coordinates_of(model, sample);
   Scatter scatter;
   if (coordinates.empty()) return scatter;
-  const Matrix points = centered(coordinates, rows.size(), model.metric);
+  const Matrix points = centered(coordinates, groups.size(), model.metric);
 
   constexpr int kRounds = 30;
   const simd::Frame frame{std::vector<float>(points.columns)};
   const std::size_t count = std::min(scatter.axes.size(), points.columns);
   Matrix axes = widened(principal_axes(context, points.view(), frame, count, kRounds).view());
-  for (const std::size_t row : rows) scatter.points.push_back({.group = groups[row]});
+  for (const std::int32_t group : groups) scatter.points.push_back({.group = group});
   const double total = dot(points.values, points.values);
   for (std::size_t a = 0; a < count && total > 0; ++a) {
     Scatter::Axis& axis = scatter.axes[a];
     axis.loadings = loadings_of(axes.row(a), coordinates);
-    for (std::size_t i = 0; i < rows.size(); ++i) {
+    for (std::size_t i = 0; i < points.rows; ++i) {
       const double place = scatter.points[i].place[a] = dot(points.row(i), axes.row(a));
       axis.variance += place * place / total;
     }

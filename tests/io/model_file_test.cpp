@@ -15,7 +15,13 @@ TableModel random_model(std::size_t k) {
                                {"b", "", {Feature::Kind::shares, 2}, {"no", "yes"}, 1}},
                    .metric = Metric::manhattan,
                    .centers = Matrix(k, 3),
-                   .attachment = "a\n\"report\""};
+                   .attachment = "a\n\"report\"",
+                   .record = FitRecord{.sizes = std::vector<std::size_t>(k, 77),
+                                       .weights = std::vector(k, 0.375),
+                                       .missing = {0, 0, 0},
+                                       .deviations = {NAN, 2, NAN},
+                                       .averages = {{"id", {"u"}, false, Matrix(k, 1), {0.625}}}},
+                   .target = Target{"id", {"only"}, Labels(k)}};
   std::mt19937_64 random(4);
   for (double& value : model.centers.values) {
     do value = std::bit_cast<double>(random());
@@ -46,6 +52,9 @@ TEST(ModelFile, NumbersReadBackExactly) {
   EXPECT_EQ(back.columns[2].categories, model.columns[2].categories);
   EXPECT_EQ(back.columns[2].fill, 1);
   EXPECT_EQ(back.attachment, model.attachment);
+  EXPECT_EQ(back.record->weights, model.record->weights);
+  EXPECT_TRUE(back.record->averages[0].clusters == model.record->averages[0].clusters);
+  EXPECT_EQ(back.target->of_centers, model.target->of_centers);
 }
 
 TEST(ModelFile, EveryTruncationIsRefused) {
@@ -72,6 +81,11 @@ TEST(ModelFile, SaysWhatIsWrong) {
            {"shares", "mode", "not a number"},
            {"\"offset\": 0.1", "\"offset\": null", "'offset'"},
            {"numeric", "date", "unknown role"},
+           {"   77,", "", "record of the fit"},
+           {"   77,", "-77,", "whole number"},
+           {"   0.375,", "-0.375,", "record of the fit"},
+           {"   0.625", "", "record of the fit"},
+           {"\"only\"", "", "one of the classes"},
            {"\"b\"", "\"id\"", "one name"},
            {"\"b\"", std::string(100000, '['), "nested too deeply"},
        }) {
