@@ -81,7 +81,8 @@ struct ExampleRow {
   std::size_t oddest = 0;
 };
 
-/// A sample of the rows, seen along the two directions in which they vary most.
+/// A sample of the rows, along the two principal axes of their directions from the mean. A few far
+/// rows cannot sway those.
 struct Scatter {
   struct Point {
     std::array<double, 2> place{};

@@ -24,7 +24,9 @@ std::string curve(const Subject& subject, double KScore::*score, std::string_vie
   std::vector<KScore> scores = subject.model.record->choice->scores;
   std::erase_if(scores, [&](const KScore& one) { return !std::isfinite(one.*score); });
   if (scores.size() < 2) return "";
-  const auto [lowest, highest] = std::ranges::minmax(scores, {}, score);
+  // From 0, so that slight differences look slight.
+  const double lowest = std::min(std::ranges::min(scores, {}, score).*score, 0.0);
+  const double highest = std::ranges::max(scores, {}, score).*score;
   const auto part = [](double value, double first, double last) {
     return first == last ? 0.5 : (value - first) / (last - first);
   };
@@ -33,8 +35,7 @@ std::string curve(const Subject& subject, double KScore::*score, std::string_vie
   const std::size_t tick_step = (scores.size() + kMostTicks - 1) / kMostTicks;
   for (std::size_t i = 0; i < scores.size(); ++i) {
     const double x = std::lerp(kLeft, kRight, part(scores[i].k, scores.front().k, scores.back().k));
-    const double y =
-        std::lerp(kBottom, kTop, part(scores[i].*score, lowest.*score, highest.*score));
+    const double y = std::lerp(kBottom, kTop, part(scores[i].*score, lowest, highest));
     points += fmt::format("{:.1f},{:.1f} ", x, y);
     if (i % tick_step == 0) {
       marks += fmt::format(R"(<text x="{:.0f}" y="168">{}</text>)", x, scores[i].k);
@@ -53,8 +54,7 @@ std::string curve(const Subject& subject, double KScore::*score, std::string_vie
       R"(<figure class="curve"><h3>{0} <small>{1}</small></h3>)"
       R"(<svg viewBox="0 0 320 174" role="img" aria-label="{0} for each k">{2}{3})"
       R"(<text class="end" x="40" y="168">k</text><polyline points="{4}"/>{5}</svg></figure>)",
-      escaped(title), escaped(hint), level(kTop, highest.*score), level(kBottom, lowest.*score),
-      points, marks);
+      escaped(title), escaped(hint), level(kTop, highest), level(kBottom, lowest), points, marks);
 }
 
 }  // namespace

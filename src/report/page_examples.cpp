@@ -63,7 +63,7 @@ std::string rows_html(const Subject& subject, const Table& table,
     for (const ExampleRow& example : by_group[group]) {
       const auto cell = [&](std::size_t j) { return escaped(cell_text(table, example.row, j)); };
       const bool is_first = &example == by_group[group].data();
-      html += fmt::format("<tr{}><th>{}</th><td>{}</td><td>{:.3g}</td>",
+      html += fmt::format("<tr{}><th>{}</th><td>{}</td><td>{:#.3g}</td>",
                           is_first ? " class=\"first\"" : "", is_first ? subject.chip(group) : "",
                           grouped(example.row + 1), example.distance);
       if (with_oddest) {

@@ -35,6 +35,21 @@ std::vector<double> places_along(const Scatter& scatter, std::size_t axis) {
   return places;
 }
 
+/// Moves a label up or down until it is clear of those before it, lest a 4 and a 9 read as 49.
+std::array<double, 2> free_place(std::array<double, 2> place,
+                                 const std::vector<std::array<double, 2>>& taken) {
+  constexpr std::array<double, 2> kRoom{30, 20};
+  const auto is_near = [&](const std::array<double, 2>& other) {
+    return std::abs(other[0] - place[0]) < kRoom[0] && std::abs(other[1] - place[1]) < kRoom[1];
+  };
+  const double wanted = place[1];
+  for (const double steps : {0.5, -0.5, 1.0, -1.0, 1.5, -1.5, 2.0, -2.0}) {
+    if (std::ranges::none_of(taken, is_near)) break;
+    place[1] = std::clamp(wanted + steps * kRoom[1], kMargin, kSize[1] - kMargin);
+  }
+  return place;
+}
+
 std::string axis_text(const TableModel& model, const Scatter::Axis& axis) {
   std::vector<std::string> parts;
   for (const Scatter::Loading& loading : axis.loadings) {
@@ -62,6 +77,7 @@ std::string scatter_section(const Subject& subject, const Scatter& scatter) {
   std::string gray;
   std::string colored;
   std::string labels;
+  std::vector<std::array<double, 2>> taken;
   for (auto& [group, own] : by_group) {
     const auto place = std::ranges::find(subject.shown, group);
     std::string dots;
@@ -71,10 +87,10 @@ std::string scatter_section(const Subject& subject, const Scatter& scatter) {
         fmt::format("<path class=\"{}{}\" d=\"{}\"/>\n", subject.color_class(group),
                     (place - subject.shown.begin()) / kColors == 1 ? " square" : "", dots);
     if (place == subject.shown.end()) continue;
-    std::vector<double> no_weights;
-    labels += fmt::format(R"(<text x="{:.0f}" y="{:.0f}">{}</text>)", median(own[0], no_weights),
-                          median(own[1], no_weights),
-                          escaped(category_text(subject.explanation.groups[group].name, 12)));
+    taken.push_back(free_place({median(own[0], {}), median(own[1], {})}, taken));
+    labels +=
+        fmt::format(R"(<text x="{:.0f}" y="{:.0f}">{}</text>)", taken.back()[0], taken.back()[1],
+                    escaped(category_text(subject.explanation.groups[group].name, 12)));
   }
   const std::string up = axis_text(subject.model, scatter.axes[1]);
   const std::string html = fmt::format(
