@@ -24,7 +24,7 @@ struct ExplainedColumn {
   /// Whether only each center's commonest category is known, so that shares are not those of rows.
   bool modes_only = false;
   /// The category that differs most among the groups, of those that repeat no column before this
-  /// one; of two, the rarer.
+  /// one; of two, yes or the rarer.
   std::size_t telling_category = 0;
   /// The weighted mean of that category's squared contrasts.
   double importance = 0;

@@ -9,7 +9,7 @@
 
 namespace kentron::report {
 
-constexpr std::size_t kMostGroups = 24;
+constexpr std::size_t kMostGroups = 20;
 
 Subject::Subject(const TableModel& fitted)
     : model(fitted), explanation(explain(fitted)), shown(shown_groups(explanation, kMostGroups)) {}

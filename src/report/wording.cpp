@@ -23,7 +23,8 @@ constexpr std::size_t kLongestName = 28;
 
 std::string number_text(double value, double deviation) {
   const double size = std::abs(value);
-  const double spread = deviation > size * 1e-9 ? deviation : size;
+  // The 0.9 gives standardized columns, whose deviations are all about 1, the same places.
+  const double spread = deviation > size * 1e-9 ? 0.9 * deviation : size;
   const int places =
       spread > 0 ? std::max(1 - static_cast<int>(std::floor(std::log10(spread))), 0) : 0;
   if (size >= 1e13 || places > 8) return fmt::format("{:.6g}", value);

@@ -8,6 +8,7 @@
 
 #include "data/highest.hpp"
 #include "data/model.hpp"
+#include "data/texts.hpp"
 #include "uses/groups.hpp"
 #include "uses/traits.hpp"
 
@@ -36,6 +37,13 @@ Matrix merged(const Matrix& values, std::span<const double> weights, const Label
 using uses::Pattern;
 using uses::pattern_of;
 using Patterns = std::set<Pattern>;
+
+/// Of two categories in sorted order: the one that says yes, or else the rarer.
+std::size_t outcome_of(const ColumnAverages& pair) {
+  const std::string last = data::lower_case(pair.categories[1]);
+  const bool says_yes = last == "yes" || last == "true";
+  return says_yes || pair.overall[1] <= pair.overall[0] ? 1 : 0;
+}
 
 class Explainer {
  public:
@@ -144,9 +152,10 @@ class Explainer {
   void weigh(ExplainedColumn& column, Patterns& told) const {
     const std::vector<double>& overall = column.averages.overall;
     const bool may_repeat = uses::has_patterns(result_, column);
+    const bool is_pair = overall.size() == 2;
+    if (is_pair) column.telling_category = outcome_of(column.averages);
     for (std::size_t category = 0; category < overall.size(); ++category) {
-      if (overall.size() == 2 && category != (overall[1] <= overall[0] ? 1 : 0)) continue;
-      if (overall.size() == 2) column.telling_category = category;
+      if (is_pair && category != column.telling_category) continue;
       double importance = 0;
       for (std::size_t group = 0; group < result_.groups.size(); ++group) {
         const double contrast = column.contrast(group, category);
@@ -175,9 +184,9 @@ double ExplainedColumn::contrast(std::size_t group, std::size_t category) const 
   // Without this floor, a category of a few rows would outweigh all else.
   constexpr double kLeastVariance = 0.09;
   const double overall = averages.overall[category];
-  const double unit = averages.is_number()
-                          ? deviation
-                          : std::sqrt(std::max(overall * (1 - overall), kLeastVariance));
+  // Modes differ by all or nothing, which would pass for two deviations or more.
+  const double variance = modes_only ? 1 : std::max(overall * (1 - overall), kLeastVariance);
+  const double unit = averages.is_number() ? deviation : std::sqrt(variance);
   const double contrast = (averages.clusters.row(group)[category] - overall) / unit;
   return std::isfinite(contrast) ? contrast : 0;
 }

@@ -161,7 +161,7 @@ def test_a_model_holds_no_identifiers_and_does_not_grow_with_the_rows() -> None:
 def test_a_model_without_a_record_is_described_from_its_centers() -> None:
     shown = text("describe", MIXED_MODEL_V1, "--report", "r.html")
     assert "against the average center" in shown
-    assert re.search(r"Cluster 1\n  tier = 2\n  color = red +75%  against 38%", shown)
+    assert re.search(r"Cluster 1\n  color = red +75%  against 38%\n  tier = 2\n", shown)
     assert "color = red" in Path("r.html").read_text()
 
 
