@@ -1,5 +1,7 @@
+#include <algorithm>
 #include <span>
 #include <string>
+#include <utility>
 
 #include "image/codecs.hpp"
 #include "image/png_handle.hpp"
@@ -47,6 +49,8 @@ Decoded read_png(std::string_view file) {
     png_set_read_fn(png, &file, take_bytes);
     // By default a damaged chunk that is optional, as transparency is, would just be skipped.
     png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
+    // No chunk is unpacked, so any that fits in the file is harmless.
+    png_set_chunk_malloc_max(png, std::max(png_get_chunk_malloc_max(png), file.size()));
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_ALWAYS,
                                 reinterpret_cast<png_const_bytep>(kWanted.data()),

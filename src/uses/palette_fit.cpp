@@ -14,7 +14,7 @@
 namespace kentron::uses {
 namespace {
 
-constexpr std::int64_t kSettlingPasses = 6;
+constexpr std::int64_t kSettlingPasses = 20;
 
 bool all_opaque(std::span<const Color> colors) {
   return std::ranges::all_of(colors, &Color::opaque);
@@ -85,17 +85,21 @@ Fit cluster(std::span<const Color> colors, std::span<const double> weights,
       .k = k, .effort = wanted.effort, .tol = 0, .seed = wanted.seed, .weights = weights};
   if (wanted.effort == Effort::best) return fit(points.view(), options, run);
 
-  // The fewer the centers, the more a misplaced one costs and the cheaper a pass is.
-  options.max_iter = std::clamp<std::int64_t>(2400 / k, 20, 150);
-  options.tol = 1e-2 / static_cast<double>(k);
-  const auto most_cells = static_cast<std::size_t>(2048 + 48 * k);
-  if (colors.size() <= most_cells) return fit(points.view(), options, run);
+  // The search may take about as long as reading and packing the pixels does. So it is longer for
+  // an image rich in colors, and where few centers make its passes cheap.
+  const auto few_colors = static_cast<std::size_t>(4096 + 96 * k);
+  options.max_iter =
+      colors.size() > 2 * few_colors ? 150 : std::clamp<std::int64_t>(1600 / k, 20, 150);
+  options.restarts = colors.size() > 12 * few_colors ? 3 : 1;
+  options.tol = 1e-3 / static_cast<double>(k);
+  if (colors.size() <= few_colors) return fit(points.view(), options, run);
 
-  const Cells cells = coarsened(colors, points.view(), weights, most_cells);
+  const Cells cells = coarsened(colors, points.view(), weights, few_colors);
   FitOptions on_cells = options;
   on_cells.weights = cells.weights;
   const Matrix start = fit(cells.view(), on_cells, run).model.centers;
   options.start = start.view();
+  options.restarts = 1;
   options.max_iter = kSettlingPasses;
   return fit(points.view(), options, run);
 }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/context.hpp"
+#include "base/integers.hpp"
 #include "kentron/kentron.hpp"
 #include "kentron/quantizer.hpp"
 #include "shard/host_survey.hpp"
@@ -14,7 +15,9 @@ namespace kentron {
 namespace {
 
 /// A block is read once for each sub-space, so it should stay in the cache.
-constexpr std::size_t kBlockRows = 4096;
+constexpr std::size_t kMostBlockRows = 4096;
+/// Each block prepares the centers anew.
+constexpr std::size_t kLeastBlockRows = 1024;
 
 /// Codebooks may come from a file or from the user's own code.
 std::size_t count_codes(const Quantizer& quantizer) {
@@ -41,7 +44,9 @@ std::vector<Code> encode_as(const Quantizer& quantizer, const MatrixView& rows,
   std::vector<Code> codes = large_vector<Code>(rows.rows * count);
   Context context(run);
   const RunOptions alone{.threads = 1};
-  context.for_each_share(rows.rows, kBlockRows, [&](const Share& share) {
+  const std::size_t block_rows =
+      std::clamp(divide_up(rows.rows, context.workers()), kLeastBlockRows, kMostBlockRows);
+  context.for_each_share(rows.rows, block_rows, [&](const Share& share) {
     const MatrixView block = rows.slice(share.first, share.count);
     Context own(alone);
     survey_values(own, block, share.first);
