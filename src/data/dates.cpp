@@ -29,7 +29,7 @@ std::regex date_pattern() {
   // Ranges such as 10-19 and versions such as 1.2.10 are not among them.
   const std::string date = fmt::format(
       "{w}({y}[-/.]{d}[-/.]{d}|{d}[-/]{d}[-/]{a}|{d}[.] ?{d}[.] ?{y}|{d}[.][01][0-9][.]{a}"
-      "|{d}(st|nd|rd|th|[.])?[- /]?{m}[- /,]*{a}|{m} {d}(st|nd|rd|th)?,? {y}|{m}[- ]{y}"
+      "|{d}(st|nd|rd|th|[.])?[- /]?{m}[- /,]*{a}|{m} {d}(st|nd|rd|th)?,? {y}|{m} {y}|{m}-{a}"
       "|{y}-{m}-{d}|{y}[-/](0[1-9]|1[0-2]))",
       fmt::arg("w", weekday), fmt::arg("y", year), fmt::arg("a", any_year), fmt::arg("m", month),
       fmt::arg("d", day));

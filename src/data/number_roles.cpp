@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,8 @@ constexpr std::size_t kLeastCounted = 21;
 constexpr std::size_t kLeastMeanRun = 61;
 /// A day of 1954, as spreadsheets count. Seconds since 1970 are larger still.
 constexpr double kLeastSerialDate = 20'000;
+/// A day of 2001. Few durations are as long.
+constexpr double kLeastEpochSeconds = 1e9;
 
 /// Whether the name is the word or ends in it, as user_id and CustomerID end in id, and paid does
 /// not.
@@ -32,9 +35,27 @@ bool ends_in_word(std::string_view name, std::string_view word) {
          (is(std::islower, start - 1) && is(std::isupper, start));
 }
 
+bool ends_in_any(std::string_view name, std::initializer_list<std::string_view> words) {
+  return std::any_of(words.begin(), words.end(),
+                     [name](std::string_view word) { return ends_in_word(name, word); });
+}
+
+/// pandas reads a nameless first column as "Unnamed: 0", and saves it so.
 bool is_named_as_key(std::string_view name) {
   const std::string lower = lower_case(name);
-  return ends_in_word(name, "id") || lower == "index" || lower == "row" || lower == "#";
+  return ends_in_any(name, {"id", "no", "nr"}) || lower == "index" || lower == "row" ||
+         lower == "#" || lower == "unnamed: 0";
+}
+
+bool is_named_as_code(std::string_view name) {
+  return ends_in_any(name, {"id", "sku", "phone", "zip", "zipcode", "zip code", "zip_code",
+                            "postcode", "postal code", "postal_code"});
+}
+
+/// The least that a date can be in a column of this name; infinity if the name suggests no date.
+double least_date(std::string_view name) {
+  if (ends_in_any(name, {"date", "timestamp"})) return kLeastSerialDate;
+  return ends_in_any(name, {"at", "epoch", "time"}) ? kLeastEpochSeconds : HUGE_VAL;
 }
 
 class Numbers {
@@ -73,6 +94,17 @@ class Numbers {
     return std::adjacent_find(values.begin(), values.end()) == values.end();
   }
 
+  /// As with texts, so many different codes are identifiers.
+  [[nodiscard]] bool are_many_codes() const {
+    if (!all([](double value) { return std::isnan(value) || value == std::trunc(value); }))
+      return false;
+    std::set<double> codes;
+    for (std::size_t i = 0; i < cells_.rows && codes.size() <= kMostCategories; ++i) {
+      if (!std::isnan(at(i))) codes.insert(at(i));
+    }
+    return codes.size() > kMostCategories;
+  }
+
   template <class Test>
   [[nodiscard]] bool all(const Test& test) const {
     for (std::size_t i = 0; i < cells_.rows; ++i) {
@@ -93,10 +125,8 @@ class Numbers {
 std::string_view reason_against_numbers(const MatrixView& cells, std::size_t column,
                                         std::string_view name) {
   const Numbers numbers(cells, column);
-  const bool named_as_date = ends_in_word(name, "date") || ends_in_word(name, "timestamp");
-  if (numbers.all([named_as_date](double value) {
-        return std::isnan(value) || is_packed_date(value) ||
-               (named_as_date && value >= kLeastSerialDate);
+  if (numbers.all([least = least_date(name)](double value) {
+        return std::isnan(value) || is_packed_date(value) || value >= least;
       })) {
     return kDateReason;
   }
@@ -104,7 +134,8 @@ std::string_view reason_against_numbers(const MatrixView& cells, std::size_t col
   const bool is_suspect = fills_range || is_named_as_key(name);
   const bool counts =
       (is_suspect && numbers.are_whole_and_all_different()) || numbers.count_in_long_runs();
-  return counts ? "numbers the rows" : "";
+  if (counts) return "numbers the rows";
+  return is_named_as_code(name) && numbers.are_many_codes() ? kIdentifierReason : "";
 }
 
 }  // namespace kentron::data
