@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "data/texts.hpp"
+
 namespace kentron::data {
 namespace {
 
@@ -17,6 +19,22 @@ namespace {
   if (shown < header.names.size())
     names += fmt::format(" and {} more", header.names.size() - shown);
   throw DataError(fmt::format("there is no column '{}'; the columns are {}", name, names));
+}
+
+/// As `Header::positions`, and a name that the header has once, in other capitals, is found too.
+std::unordered_map<std::string_view, std::size_t> positions_for(const TableModel& model,
+                                                                const Header& header) {
+  auto by_name = header.positions();
+  std::unordered_map<std::string, std::vector<std::string_view>> wanted;
+  for (const ModelColumn& column : model.columns)
+    wanted[lower_case(column.name)].push_back(column.name);
+  std::unordered_map<std::string, std::vector<std::size_t>> found;
+  for (std::size_t j = 0; j < header.names.size(); ++j)
+    found[lower_case(header.names[j])].push_back(j);
+  for (const auto& [key, names] : wanted) {
+    if (names.size() == 1 && found[key].size() == 1) by_name.emplace(names[0], found[key][0]);
+  }
+  return by_name;
 }
 
 }  // namespace
@@ -68,7 +86,7 @@ std::vector<Choice> choices_for(const Header& header, const TableOptions& option
 
 std::vector<std::size_t> match_columns(const TableModel& model, const Header& header) {
   std::vector<std::size_t> positions = model.used();
-  const auto by_name = header.positions();
+  const auto by_name = positions_for(model, header);
   const auto absent = std::find_if(positions.begin(), positions.end(), [&](std::size_t j) {
     return !by_name.contains(model.columns[j].name);
   });

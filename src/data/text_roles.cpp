@@ -11,6 +11,9 @@
 namespace kentron::data {
 namespace {
 
+/// Even when asked for: each center holds a share for each.
+constexpr std::size_t kCategoryLimit = 1'000'000;
+
 template <class Measure>
 std::size_t sum_over_cells(const std::vector<Value>& values, const Measure& measure) {
   std::size_t sum = 0;
@@ -94,6 +97,10 @@ std::string judge_text(ModelColumn& judged, const std::vector<Value>& values, st
 }
 
 void set_categories(ModelColumn& column, const std::vector<Value>& values, bool declared) {
+  if (values.size() > kCategoryLimit) {
+    throw DataError(fmt::format("column '{:.40}' has over {}, which is the limit for categories",
+                                column.name, counted(kCategoryLimit, "different value")));
+  }
   std::vector<std::pair<double, std::string_view>> sorted;
   sorted.reserve(values.size());
   for (const Value& value : values) {

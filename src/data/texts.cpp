@@ -10,11 +10,8 @@
 namespace kentron::data {
 namespace {
 
-std::string_view trimmed(std::string_view text) {
-  while (!text.empty() && (text.front() == ' ' || text.front() == '\t')) text.remove_prefix(1);
-  while (!text.empty() && (text.back() == ' ' || text.back() == '\t')) text.remove_suffix(1);
-  return text;
-}
+/// Spares most cells the search: the usual spellings of "missing" are short, and are no numbers.
+bool could_be_usual(std::string_view text) { return text.size() <= 4 && !is_digit(text.front()); }
 
 /// As in 5+ or <10.
 bool is_bound(std::string_view word) {
@@ -24,6 +21,20 @@ bool is_bound(std::string_view word) {
 }
 
 }  // namespace
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::array<std::string_view, 4> kBlanks{" ", "\t", "\u00a0", "\u202f"};
+  const auto is_visible_ascii = [](char byte) { return static_cast<signed char>(byte) > ' '; };
+  while (!text.empty() && !(is_visible_ascii(text.front()) && is_visible_ascii(text.back()))) {
+    const std::size_t size = text.size();
+    for (const std::string_view blank : kBlanks) {
+      if (text.starts_with(blank)) text.remove_prefix(blank.size());
+      if (text.ends_with(blank)) text.remove_suffix(blank.size());
+    }
+    if (text.size() == size) break;
+  }
+  return text;
+}
 
 std::optional<double> number_in(std::string_view text) {
   text = trimmed(text);
@@ -53,11 +64,12 @@ Gaps::Gaps(const NaValues& values) : na(values) {
 }
 
 bool Gaps::among_words(std::string_view text) const {
-  constexpr std::array<std::string_view, 10> kUsual{"NA",  "N/A", "n/a",  "#N/A", "<NA>",
-                                                    "NaN", "nan", "NULL", "null", "?"};
+  constexpr std::array<std::string_view, 11> kUsual{"NA",  "N/A",  "n/a",  "#N/A", "<NA>", "NaN",
+                                                    "nan", "NULL", "null", "?",    "\\N"};
   text = trimmed(text);
   if (text.empty() || std::count(na.given.begin(), na.given.end(), text) > 0) return true;
-  if (na.usual && std::count(kUsual.begin(), kUsual.end(), text) > 0) return true;
+  if (na.usual && could_be_usual(text) && std::count(kUsual.begin(), kUsual.end(), text) > 0)
+    return true;
   const auto number = has_numbers() ? number_in(text) : std::nullopt;
   return number && includes(*number);
 }
@@ -69,8 +81,8 @@ bool Gaps::among_numbers(std::string_view text) const {
   const auto matches = [text](std::string_view word) {
     return text.size() == word.size() && strncasecmp(text.data(), word.data(), word.size()) == 0;
   };
-  return among_words(text) ||
-         (na.usual && std::any_of(kInAnyCase.begin(), kInAnyCase.end(), matches));
+  return among_words(text) || (na.usual && could_be_usual(text) &&
+                               std::any_of(kInAnyCase.begin(), kInAnyCase.end(), matches));
 }
 
 void Mixture::add_number(double number, std::size_t cells) {

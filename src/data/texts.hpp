@@ -13,6 +13,11 @@
 
 namespace kentron::data {
 
+inline bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
+
+/// Without the spaces, tabs and no-break spaces around it.
+std::string_view trimmed(std::string_view text);
+
 /// The whole text as a finite number with a decimal point.
 std::optional<double> number_in(std::string_view text);
 

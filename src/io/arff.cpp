@@ -11,6 +11,7 @@
 
 #include "data/rows.hpp"
 #include "io/arff_tokens.hpp"
+#include "io/limits.hpp"
 
 namespace kentron::io {
 namespace {
@@ -50,6 +51,7 @@ class RowReader {
 
   /// Returns the row's weight.
   [[gnu::flatten]] double read(std::string_view line, double* cells) const {
+    check_row_length(line.size());
     ArffTokens tokens(line);
     if (tokens.more() && *tokens.position() == '{') {
       read_sparse(tokens, cells);

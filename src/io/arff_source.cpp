@@ -8,6 +8,7 @@
 #include "data/statistics.hpp"
 #include "io/arff.hpp"
 #include "io/csv_write.hpp"
+#include "io/pieces.hpp"
 
 namespace kentron::io {
 namespace {
@@ -36,23 +37,19 @@ class ArffSource final : public Source {
                                return arff_.header().dates.at(column).format(date);
                              });
     }
-    const char* copied = arff_.text().data();
-    std::string pending;
-    const auto copy_up_to = [&](const char* end) {
-      pending.append(std::exchange(copied, end), end);
+    const char* const data_line = arff_.header().data_line.data();
+    const auto end_of_rows = [&](std::size_t rows) {
+      return rows == 0 ? data_line : arff_.row_text(rows - 1).end();
     };
-    copy_up_to(arff_.header().data_line.data());
-    pending += new_attributes(results);
-    for (std::size_t i = 0; i < results.labels.size(); ++i) {
+    output.write(std::string(arff_.text().data(), data_line) + new_attributes(results));
+    const std::size_t rows = results.labels.size();
+    write_rows(output, rows, header_.names.size(), [&](std::string& text, std::size_t i) {
       std::vector<std::string> values{fmt::to_string(results.labels[i])};
       if (!results.distances.empty()) values.push_back(fmt::to_string(results.distances[i]));
-      copy_up_to(arff_.row_text(i).data());
-      pending += arff_.row_with(i, values);
-      copied += arff_.row_text(i).size();
-      if (pending.size() >= 1 << 18) output.write(std::exchange(pending, {}));
-    }
-    copy_up_to(arff_.text().data() + arff_.text().size());
-    output.write(pending);
+      text.append(end_of_rows(i), arff_.row_text(i).begin());
+      text += arff_.row_with(i, values);
+    });
+    output.write({end_of_rows(rows), arff_.text().end()});
   }
 
  private:

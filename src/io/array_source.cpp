@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "io/csv_write.hpp"
+#include "io/limits.hpp"
 
 namespace kentron::io {
 namespace {
@@ -15,6 +16,7 @@ class ArraySource final : public Source {
                .owner = rows.owner,
                .named = false,
                .vectors = true} {
+    check_column_count(rows.view.columns);
     for (std::size_t j = 0; j < rows.view.columns; ++j) {
       table_.columns.push_back({data::default_name(j)});
     }

@@ -5,6 +5,9 @@
 #include <cstdint>
 #include <cstring>
 
+#include "io/limits.hpp"
+#include "simd/csv_marks.hpp"
+
 namespace kentron::io {
 namespace {
 
@@ -64,6 +67,42 @@ bool opens_cell(const char* quote, const char* record_start, char delimiter) {
   return true;
 }
 
+/// A late place from `from` to `cut` that is surely outside quotes, as `from` is. After a lone
+/// quote that cannot open a cell, no cell is open, whether that quote closed one or was mere text.
+const char* late_place_outside_quotes(const char* from, const char* cut, char delimiter) {
+  constexpr std::ptrdiff_t kFarthestBack = 4096;
+  for (const char* at = cut - 1; at - from > 1 && cut - at < kFarthestBack; --at) {
+    const bool is_lone = at[-1] == '"' && at[-2] != '"' && *at != '"';
+    if (is_lone && !opens_cell(at - 1, from, delimiter)) return at;
+  }
+  return from;
+}
+
+/// The delimiters, quotes and line breaks of a text, one after another.
+class Marks {
+ public:
+  Marks(const char* start, const char* end, char delimiter)
+      : block_end_(start), end_(end), delimiter_(delimiter) {}
+
+  /// Null when too little text is left to look at.
+  const char* next() {
+    while (bits_ == 0) {
+      if (static_cast<std::size_t>(end_ - block_end_) < simd::kMarkedBytes) return nullptr;
+      bits_ = simd::csv_marks(block_end_, delimiter_);
+      block_end_ += simd::kMarkedBytes;
+    }
+    const char* const mark = block_end_ - simd::kMarkedBytes + std::countr_zero(bits_);
+    bits_ &= bits_ - 1;
+    return mark;
+  }
+
+ private:
+  const char* block_end_;
+  const char* end_;
+  char delimiter_;
+  std::uint64_t bits_ = 0;
+};
+
 std::string_view trimmed(const char* first, const char* last) {
   while (first < last && is_blank(*first)) ++first;
   while (first < last && is_blank(last[-1])) --last;
@@ -84,8 +123,37 @@ std::string Cell::value() const {
 
 bool RecordReader::next(Record& record) {
   while (at_ < end_) {
-    split(record);
+    if (delimiter_ == kAlignedBlanks || !split_at_marks(record)) split(record);
     if (record.bad_quote != nullptr || record.filled_width() > 0) return true;
+  }
+  return false;
+}
+
+bool RecordReader::split_at_marks(Record& record) {
+  const char delimiter = delimiter_;
+  Marks marks(at_, end_, delimiter);
+  record.bad_quote = nullptr;
+  // Rows are nearly all as wide as the one before, whose cells are overwritten.
+  const char* start = at_;
+  for (Cell& cell : record.cells) {
+    const char* end = marks.next();
+    if (end == nullptr) return false;
+    if (*end != '"') {
+      cell = {trimmed(start, end)};
+    } else {
+      if (end != start) return false;
+      const char* closing = marks.next();
+      while (closing != nullptr && *closing != '"') closing = marks.next();
+      end = marks.next();
+      if (end == nullptr || end - 1 != closing || *end == '"') return false;
+      cell = {trimmed(start + 1, closing), true};
+    }
+    if (*end != delimiter) {
+      record.cells.resize(&cell + 1 - record.cells.data());
+      finish(record, end);
+      return true;
+    }
+    start = end + 1;
   }
   return false;
 }
@@ -98,6 +166,7 @@ void RecordReader::split(Record& record) {
   record.bad_quote = nullptr;
   while (true) {
     const char* const start = skip_padding(at, end, delimiter);
+    if (record.cells.size() > kMostColumns) record.cells.pop_back();
     Cell& cell = record.cells.emplace_back();
     if (start < end && *start == '"') {
       const char* const closing = find_closing_quote(start, end);
@@ -113,8 +182,12 @@ void RecordReader::split(Record& record) {
     if (at == end || is_line_break(*at)) break;
     if (delimiter != kAlignedBlanks) ++at;
   }
-  record.text = {at_, at};
-  at_ = after_line({at, end}).data();
+  finish(record, at);
+}
+
+void RecordReader::finish(Record& record, const char* end) {
+  record.text = {at_, end};
+  at_ = end + (end == end_ ? 0 : std::string_view(end, end_).starts_with("\r\n") ? 2 : 1);
 }
 
 std::vector<std::string_view> cut_into_chunks(std::string_view text, char delimiter,
@@ -125,7 +198,8 @@ std::vector<std::string_view> cut_into_chunks(std::string_view text, char delimi
   for (const char* start = text.data(); start < end;) {
     const char* cut = line_end(start + std::min<std::size_t>(size, end - start));
     // Hop from quote to quote, so that no cut falls on a line break inside a cell.
-    for (const char* at = find_quote(start, cut); at < cut; at = find_quote(at, cut)) {
+    const char* const outside = late_place_outside_quotes(start, cut, delimiter);
+    for (const char* at = find_quote(outside, cut); at < cut; at = find_quote(at, cut)) {
       if (opens_cell(at, start, delimiter)) at = find_closing_quote(at, end);
       if (at >= cut) cut = line_end(at);
       if (at < end) ++at;

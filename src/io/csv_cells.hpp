@@ -10,6 +10,9 @@ namespace kentron::io {
 /// The delimiter of aligned columns: any run of spaces and tabs.
 constexpr char kAlignedBlanks = ' ';
 
+/// Enough text to repay handing it to a thread, and little enough to stay in its cache.
+constexpr std::size_t kChunkBytes = std::size_t{1} << 18;
+
 struct Cell {
   /// With doubled quotes undone.
   [[nodiscard]] std::string value() const;
@@ -28,6 +31,7 @@ struct Record {
     return width;
   }
 
+  /// At most one more than `kMostColumns`.
   std::vector<Cell> cells;
   /// As in the file, without the line break.
   std::string_view text;
@@ -48,7 +52,10 @@ class RecordReader {
   [[nodiscard]] const char* position() const { return at_; }
 
  private:
+  /// The fast way. False if the record is wider than the last, has odd quotes, or is near the end.
+  bool split_at_marks(Record& record);
   void split(Record& record);
+  void finish(Record& record, const char* end);
 
   const char* at_;
   const char* end_;

@@ -7,11 +7,13 @@
 #include <cstring>
 #include <map>
 #include <numeric>
-#include <unordered_set>
+#include <set>
+#include <unordered_map>
 
 #include "data/statistics.hpp"
+#include "io/csv_chunk.hpp"
 #include "io/csv_number.hpp"
-#include "io/csv_words.hpp"
+#include "io/csv_units.hpp"
 #include "io/text.hpp"
 
 namespace kentron::io {
@@ -35,7 +37,7 @@ class ColumnReader {
     table_.named = csv.layout().header.in_file;
   }
 
-  Table read() && {
+  CsvColumns read() && {
     csv_.for_each_chunk(
         [&](std::size_t i) { first_rows_[i + 1] = csv_.most_rows(csv_.chunks()[i]); });
     std::partial_sum(first_rows_.begin(), first_rows_.end(), first_rows_.begin());
@@ -44,15 +46,16 @@ class ColumnReader {
     // Their numbers are labels after all, so their spelling is needed.
     for (const std::size_t j : mixed) ways_[j] = As::text;
     if (!mixed.empty()) read_pass(mixed);
+    std::erase_if(with_units_, [&](std::size_t j) { return ways_[j] == As::text; });
+    require_one_unit(csv_, std::vector(with_units_.begin(), with_units_.end()), decimal_);
+    mark_given_gaps();
     table_.cells = rows_.view;
     table_.owner = rows_.owner;
     table_.expendable = true;
-    return std::move(table_);
+    return {std::move(table_), {std::move(first_rows_), most_cells_}};
   }
 
  private:
-  using Words = std::vector<std::unique_ptr<ChunkWords>>;
-
   [[nodiscard]] std::size_t chunk_count() const { return csv_.chunks().size(); }
   [[nodiscard]] double* row(std::size_t i) const { return rows_.writable + i * ways_.size(); }
   [[nodiscard]] std::size_t limit(std::size_t j) const {
@@ -61,14 +64,22 @@ class ColumnReader {
 
   /// Reads these columns, and returns those that have both numbers and labels.
   std::vector<std::size_t> read_pass(const std::vector<std::size_t>& columns) {
-    std::vector<Words> words(chunk_count());
-    std::vector<std::size_t> row_counts(chunk_count());
-    csv_.for_each_chunk([&](std::size_t i) { row_counts[i] = read_chunk(i, columns, words[i]); });
-    close_up(row_counts);
+    std::vector<ChunkCells> chunks(chunk_count());
+    std::vector<CellPlan> plans;
+    plans.reserve(columns.size());
+    for (const std::size_t j : columns) {
+      plans.push_back({j, csv_.layout().cell_of_column[j], ways_[j], limit(j)});
+    }
+    csv_.for_each_chunk([&](std::size_t i) {
+      chunks[i] = read_chunk(csv_, i, plans, gaps_, decimal_, row(first_rows_[i]));
+    });
+    close_up(chunks);
 
     std::vector<std::vector<ChunkWords*>> by_column(ways_.size());
-    for (const Words& of_chunk : words) {
-      for (const auto& some : of_chunk) by_column[some->column()].push_back(some.get());
+    for (const ChunkCells& chunk : chunks) {
+      for (const auto& some : chunk.words) by_column[some->column()].push_back(some.get());
+      with_units_.insert(chunk.with_units.begin(), chunk.with_units.end());
+      most_cells_ = std::max(most_cells_, chunk.most_cells);
     }
     std::vector<std::size_t> mixed;
     for (const std::size_t j : columns) {
@@ -76,8 +87,9 @@ class ColumnReader {
     }
     if (!strays_.empty()) refuse_first_stray();
     csv_.for_each_chunk([&](std::size_t chunk) {
-      for (const auto& some : words[chunk]) {
-        for (std::size_t i = first_rows_[chunk]; i < first_rows_[chunk + 1]; ++i) {
+      if (chunks[chunk].words.empty()) return;
+      for (std::size_t i = first_rows_[chunk]; i < first_rows_[chunk + 1]; ++i) {
+        for (const auto& some : chunks[chunk].words) {
           double& cell = row(i)[some->column()];
           if (std::isnan(cell)) cell = some->meaning_of(cell);
         }
@@ -86,37 +98,29 @@ class ColumnReader {
     return mixed;
   }
 
-  /// Returns the number of rows.
-  std::size_t read_chunk(std::size_t chunk, const std::vector<std::size_t>& columns, Words& words) {
-    words.resize(ways_.size());
-    std::size_t i = first_rows_[chunk];
-    csv_.for_each_row(csv_.chunks()[chunk], [&](const Record& record) {
-      double* const out = row(i++);
-      for (const std::size_t j : columns) {
-        const Cell& cell = csv_.cell(record, j);
-        if (ways_[j] == As::unused) {
-          out[j] = gaps_.among_numbers(cell.text) ? data::kGap : 0;
-        } else if (ways_[j] == As::text || !parse_number(cell.text, decimal_, out[j])) {
-          if (!words[j]) words[j] = std::make_unique<ChunkWords>(j, limit(j));
-          out[j] = words[j]->add(cell, gaps_);
+  /// The library finds a missing value such as -99.9 itself, but not one given as -99,9 or -99%.
+  void mark_given_gaps() {
+    for (const std::string& given : gaps_.na.given) {
+      const auto amount = parse_amount(given, decimal_);
+      if (!amount || gaps_.includes(amount->value)) continue;
+      for (std::size_t i = 0; i < rows_.view.rows; ++i) {
+        for (std::size_t j = 0; j < ways_.size(); ++j) {
+          const bool is_number = table_.columns[j].type == Column::Type::number;
+          if (is_number && row(i)[j] == amount->value) row(i)[j] = data::kGap;
         }
       }
-    });
-    std::erase(words, nullptr);
-    words.shrink_to_fit();
-    for (const auto& some : words) some->finish();
-    return i - first_rows_[chunk];
+    }
   }
 
   /// Empty rows and quoted line breaks leave room unused between the chunks.
-  void close_up(const std::vector<std::size_t>& row_counts) {
+  void close_up(const std::vector<ChunkCells>& chunks) {
     std::size_t end = 0;
     for (std::size_t i = 0; i < chunk_count(); ++i) {
       if (end != first_rows_[i]) {
-        std::memmove(row(end), row(first_rows_[i]), row_counts[i] * rows_.view.row_bytes());
+        std::memmove(row(end), row(first_rows_[i]), chunks[i].rows * rows_.view.row_bytes());
       }
       first_rows_[i] = end;
-      end += row_counts[i];
+      end += chunks[i].rows;
     }
     rows_.view.rows = first_rows_.back() = end;
     if (end == 0) throw DataError("there are no rows below the header");
@@ -124,10 +128,14 @@ class ColumnReader {
 
   [[nodiscard]] ColumnWords gather(std::size_t j, const std::vector<ChunkWords*>& chunks) const {
     const std::span<const std::string> categories = wanted_[j].categories;
-    const std::unordered_set<std::string_view> known(categories.begin(), categories.end());
+    std::unordered_map<std::string, std::string_view> known;
+    for (const std::string& category : categories) known.emplace(spelling_key(category), category);
     const auto read = [&](const Cell& cell) -> std::optional<std::string> {
-      std::string value = cell.value();
-      if (known.contains(value)) return value;
+      std::string value(data::trimmed(cell.value()));
+      if (const auto same = known.find(spelling_key(value)); same != known.end()) {
+        return std::string(same->second);
+      }
+      if (gaps_.among_words(value)) return std::nullopt;
       // The library knows numbers only as they are written without the file's habits.
       double number = 0;
       if (parse_number(value, decimal_, number) && data::number_in(value) != number) {
@@ -205,8 +213,7 @@ class ColumnReader {
   }
 
   void refuse_if_word(std::string_view text, std::size_t j) const {
-    double number = 0;
-    if (parse_number(text, decimal_, number) || gaps_.among_numbers(text)) return;
+    if (parse_amount(text, decimal_) || gaps_.among_numbers(text)) return;
     std::string fault =
         data::stray_word_fault(text, table_.columns[j].name, ways_[j] != As::number);
     if (looks_numeric(text) && !is_infinity(text)) {
@@ -227,6 +234,9 @@ class ColumnReader {
   /// For each chunk, and then the end.
   std::vector<std::size_t> first_rows_;
   data::Rows rows_;
+  std::size_t most_cells_ = 0;
+  /// The columns in which a number has a currency or a percent sign.
+  std::set<std::size_t> with_units_;
   /// The columns of numbers that hold words.
   std::vector<std::size_t> strays_;
   Table table_;
@@ -234,8 +244,8 @@ class ColumnReader {
 
 }  // namespace
 
-Table read_columns(const CsvText& csv, std::span<const Wanted> wanted, const NaValues& na,
-                   char decimal) {
+CsvColumns read_columns(const CsvText& csv, std::span<const Wanted> wanted, const NaValues& na,
+                        char decimal) {
   return ColumnReader(csv, wanted, na, decimal).read();
 }
 

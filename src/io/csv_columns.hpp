@@ -7,9 +7,14 @@
 
 namespace kentron::io {
 
+struct CsvColumns {
+  Table table;
+  CsvShape shape;
+};
+
 /// Reads every cell, and gives each column the type that all its cells call for. A word among
 /// numbers is a DataError that names its line.
-Table read_columns(const CsvText& csv, std::span<const Wanted> wanted, const NaValues& na,
-                   char decimal);
+CsvColumns read_columns(const CsvText& csv, std::span<const Wanted> wanted, const NaValues& na,
+                        char decimal);
 
 }  // namespace kentron::io

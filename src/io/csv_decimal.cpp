@@ -14,6 +14,11 @@ bool contains(std::string_view text, char byte) {
   return text.find(byte) != std::string_view::npos;
 }
 
+/// Nobody who writes $1,200 or £1,200 means 1.2.
+bool is_in_thousands(std::string_view text, std::string_view unit) {
+  return contains(text, ',') && (unit == "$" || unit == "£");
+}
+
 struct Evidence {
   std::optional<char> mark;
   /// The first number that has two readings.
@@ -29,11 +34,13 @@ Evidence search(const CsvText& csv, std::string_view chunk, std::span<const std:
     for (std::size_t j = 0; j < columns.size() && !found.mark; ++j) {
       const std::string_view text = csv.cell(record, columns[j]).text;
       if (!contains(text, '.') && !contains(text, ',')) continue;
-      double value = 0;
-      const bool point = parse_number(text, '.', value);
-      if (point != parse_number(text, ',', value)) found.mark = point ? '.' : ',';
+      const auto point = parse_amount(text, '.');
+      const auto comma = parse_amount(text, ',');
+      if (point.has_value() != comma.has_value()) found.mark = point ? '.' : ',';
       // 1.234 raises a doubt only among semicolons, which often come with decimal commas.
-      if (point && found.doubt.empty() && (delimiter == ';' || contains(text, ','))) {
+      const bool differ =
+          point && comma && point->value != comma->value && !is_in_thousands(text, point->unit);
+      if (differ && found.doubt.empty() && (delimiter == ';' || contains(text, ','))) {
         found.doubt = text;
         found.doubt_column = columns[j];
       }
@@ -57,14 +64,13 @@ char find_decimal_mark(const CsvText& csv, std::span<const std::size_t> columns)
     if (evidence.mark) return *evidence.mark;
   }
   for (const Evidence& evidence : found) {
-    double with_point = 0;
-    double with_comma = 0;
-    if (!parse_number(evidence.doubt, '.', with_point)) continue;
-    parse_number(evidence.doubt, ',', with_comma);
+    const auto with_point = parse_amount(evidence.doubt, '.');
+    const auto with_comma = parse_amount(evidence.doubt, ',');
+    if (!with_point || !with_comma) continue;
     throw DataError(
         fmt::format("{}: '{}' could be {} or {}; say which with --decimal . or --decimal ,",
-                    csv.place_of(evidence.doubt, evidence.doubt_column), evidence.doubt, with_point,
-                    with_comma));
+                    csv.place_of(evidence.doubt, evidence.doubt_column), evidence.doubt,
+                    with_point->value, with_comma->value));
   }
   return '.';
 }

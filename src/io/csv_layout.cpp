@@ -5,11 +5,14 @@
 #include <algorithm>
 #include <map>
 #include <span>
-#include <tuple>
 #include <unordered_set>
+#include <utility>
 
 #include "data/dates.hpp"
+#include "io/csv_margins.hpp"
 #include "io/csv_number.hpp"
+#include "io/csv_sample.hpp"
+#include "io/limits.hpp"
 #include "io/text.hpp"
 
 namespace kentron::io {
@@ -17,73 +20,9 @@ namespace {
 
 using Records = std::span<const Record>;
 
-bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
-bool is_text(const Cell& cell) { return !looks_numeric(cell.text) && !is_missing(cell.text); }
-bool is_number(const Cell& cell) { return looks_numeric(cell.text); }
-bool is_filled(const Cell& cell) { return !cell.text.empty(); }
-bool is_comment(const Record& record) { return record.cells[0].text.starts_with('#'); }
-
-std::size_t count_cells(const Record& record, bool (*test)(const Cell&)) {
-  return std::count_if(record.cells.begin(), record.cells.end(), test);
-}
-
-/// The first records, as one delimiter splits them.
-struct Sample {
-  Sample(std::string_view text, char delimiter_to_try) : delimiter(delimiter_to_try) {
-    constexpr std::size_t kMostRecords = 200;
-    constexpr std::ptrdiff_t kMostBytes = 1 << 18;
-    RecordReader reader(text, delimiter);
-    std::map<std::size_t, std::size_t> votes;
-    for (Record record; records.size() < kMostRecords && reader.next(record);) {
-      records.push_back(record);
-      // Rows of data outvote titles, and an earlier row wins a tie.
-      const std::size_t size = record.cells.size();
-      votes[size] += count_cells(record, is_number) > 0 && !is_comment(record) ? kMostRecords : 1;
-      if (votes[size] > votes[usual_size]) usual_size = size;
-      if (records.size() >= 8 && reader.position() - text.data() > kMostBytes) break;
-    }
-    for (const Record& record : records) {
-      if (record.cells.size() != usual_size || record.bad_quote != nullptr) continue;
-      ++regular_records;
-      width = std::max(width, record.filled_width());
-      for (const Cell& cell : record.cells) {
-        if (is_number(cell))
-          digits_in_numbers += std::count_if(cell.text.begin(), cell.text.end(), is_digit);
-      }
-    }
-  }
-
-  [[nodiscard]] bool fits(const Record& record) const {
-    return record.filled_width() <= width && width <= record.cells.size();
-  }
-
-  char delimiter;
-  std::vector<Record> records;
-  std::size_t usual_size = 0;
-  /// `usual_size` without trailing empty columns.
-  std::size_t width = 0;
-  std::size_t regular_records = 0;
-  std::size_t digits_in_numbers = 0;
-};
-
-/// The right delimiter leaves the most numbers whole: 1,5;2,5 is split at the semicolon.
-Sample sample_with_best_delimiter(std::string_view text) {
-  const auto merit = [](const Sample& sample) {
-    return std::tuple(sample.usual_size > 1, sample.digits_in_numbers, sample.regular_records);
-  };
-  Sample best(text, ',');
-  for (const char delimiter : {';', '\t', '|', kAlignedBlanks}) {
-    Sample other(text, delimiter);
-    // Blanks occur inside cells too, as in Customer 1,34, so they must also suit as many rows.
-    const bool splits_phrases =
-        delimiter == kAlignedBlanks &&
-        (other.digits_in_numbers == 0 ||
-         (best.usual_size > 1 && other.regular_records < best.regular_records));
-    if (other.usual_size > 1 && !splits_phrases && merit(other) > merit(best)) {
-      best = std::move(other);
-    }
-  }
-  return best;
+/// The text from the line after the record.
+std::string_view after(std::string_view text, const Record& record) {
+  return after_line({record.text.end(), text.end()});
 }
 
 /// The cells of the first record, mainly over the columns that hold numbers below it.
@@ -91,25 +30,15 @@ struct FirstRow {
   explicit FirstRow(Records records) {
     const std::vector<Cell>& cells = records[0].cells;
     for (std::size_t j = 0; j < cells.size(); ++j) {
-      std::ptrdiff_t numbers_less_words = 0;
-      bool any_quoted = records.size() == 1;
-      bool recurs = false;
-      for (const Record& record : records.subspan(1)) {
-        if (j >= record.cells.size()) continue;
-        const Cell& cell = record.cells[j];
-        numbers_less_words += is_number(cell) ? 1 : is_text(cell) ? -1 : 0;
-        any_quoted |= cell.quoted;
-        // A header comes again where files were joined.
-        recurs |= cell.text == cells[j].text && record.text != records[0].text;
-        fractions_below |= is_number(cell) && cell.text.find_first_of(".,") < cell.text.size();
-      }
-      if (numbers_less_words <= 0) {
-        if (is_text(cells[j]))
-          values_less_names += recurs || data::looks_like_date(cells[j].text) ? 1 : -1;
+      const Below below(records, j);
+      fractions_below |= below.has_fractions;
+      if (below.numbers <= below.words) {
+        if (!is_text(cells[j])) continue;
+        values_less_names += below.repeats_first || data::looks_like_date(cells[j].text) ? 1 : -1;
         continue;
       }
       const bool needs_quotes = cells[j].text.find_first_of(", ") != std::string_view::npos;
-      if (is_text(cells[j]) || (cells[j].quoted && !any_quoted && !needs_quotes)) {
+      if (is_text(cells[j]) || (cells[j].quoted && !below.has_quotes && !needs_quotes)) {
         ++names;
       } else if (is_number(cells[j])) {
         numbers.push_back(cells[j].text);
@@ -180,21 +109,45 @@ bool starts_with_header(std::string_view text, Records records) {
 void name_columns(CsvLayout& layout, Records records, std::size_t width) {
   std::unordered_set<std::string> taken;
   std::map<std::string, std::size_t> repeats;
+  bool has_nameless = false;
   for (std::size_t j = 0; j < width; ++j) {
     const auto has_value = [j](const Record& r) {
       return j < r.cells.size() && is_filled(r.cells[j]);
     };
     if (std::none_of(records.begin(), records.end(), has_value)) continue;
     const bool named = layout.header.in_file && has_value(records[0]);
-    const std::string base = named ? records[0].cells[j].value() : data::default_name(j);
+    const std::string base = named ? composed(records[0].cells[j].value()) : data::default_name(j);
     std::string name = base;
     while (!taken.insert(name).second) name = fmt::format("{}_{}", base, ++repeats[base] + 1);
-    if (layout.header.in_file && !named && j == 0) {
-      layout.notes.emplace_back(
-          "the first column has no name; if it numbers the rows, use --ignore column1");
+    if (layout.header.in_file && !named && !std::exchange(has_nameless, true)) {
+      layout.notes.push_back(
+          j == 0 ? "the first column has no name; if it numbers the rows, use --ignore column1"
+                 : fmt::format("column {} has values but no name, and is called {}", j + 1, name));
     }
     layout.header.names.push_back(name);
     layout.cell_of_column.push_back(j);
+  }
+}
+
+/// Takes a row of units off the top of the body, and footnotes and a row of totals off its end.
+void trim_margins(std::string_view text, CsvLayout& layout, Records rows) {
+  const auto tell = [&](std::string_view row, std::string_view content) {
+    layout.notes.push_back(fmt::format("line {} ({}) {}, and is not clustered",
+                                       line_of(text, row.data()), excerpt(row), content));
+  };
+  const auto cut_at = [&](std::string_view margin, std::string_view content) {
+    if (margin.empty()) return;
+    tell(margin.substr(0, margin.find_first_of("\r\n")), content);
+    layout.body = {layout.body.data(), margin.data()};
+  };
+  if (layout.header.names.size() == 1) return;
+  cut_at(find_footnotes(layout.body, layout.delimiter), "starts the notes below the table");
+  cut_at(find_totals(layout.body, layout.delimiter), "holds totals");
+  while (rows.size() > 1 && rows.back().text.data() >= layout.body.end())
+    rows = rows.first(rows.size() - 1);
+  if (layout.header.in_file && starts_with_units(rows.subspan(1))) {
+    tell(rows[1].text, "holds units or dashes");
+    layout.body = after(layout.body, rows[1]);
   }
 }
 
@@ -210,10 +163,12 @@ CsvLayout find_layout(std::string_view text, const CsvOptions& options) {
   const std::size_t skip = std::max<std::size_t>(options.skip.value_or(0), has_sep_line ? 1 : 0);
   for (std::size_t i = 0; i < skip && !table.empty(); ++i) table = after_line(table);
 
-  const Sample sample = delimiter ? Sample(table, *delimiter) : sample_with_best_delimiter(table);
+  Sample sample = Sample::of(table, delimiter);
   if (sample.records.empty()) throw DataError("there are no rows");
+  for (const Record& record : sample.records) check_size(text, record);
   std::size_t titles = 0;
   while (!options.skip && is_title(Records(sample.records).subspan(titles), sample)) ++titles;
+  sample.add_late_values(titles);
   const Records records = Records(sample.records).subspan(titles);
   const Record& first = records[0];
 
@@ -234,9 +189,19 @@ CsvLayout find_layout(std::string_view text, const CsvOptions& options) {
   layout.body = text.substr(first.text.data() - text.data());
   if (layout.header.in_file) {
     layout.header_text = first.text;
-    layout.body = after_line(layout.body.substr(first.text.size()));
+    layout.body = after(text, first);
   }
+  trim_margins(text, layout, records);
   return layout;
+}
+
+void check_size(std::string_view text, const Record& record) {
+  // An open quote runs to the end of the file, and has a message of its own.
+  if (record.bad_quote != nullptr) return;
+  about_line(text, record.text, [&] {
+    check_column_count(record.cells.size());
+    check_row_length(record.text.size());
+  });
 }
 
 void refuse_bad_quote(std::string_view text, const Record& record) {

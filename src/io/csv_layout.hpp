@@ -29,14 +29,17 @@ struct CsvLayout {
   std::vector<std::size_t> cell_of_column;
   /// The header's record; empty if there is none.
   std::string_view header_text;
-  /// All the text below the header.
+  /// The rows of data: the text below the header, less any units, totals and footnotes.
   std::string_view body;
   /// What the user should know of how the file was read.
   std::vector<std::string> notes;
 };
 
-/// Works from the first rows. A file that can be read in two ways is a DataError.
+/// A file that can be read in two ways is a DataError.
 CsvLayout find_layout(std::string_view text, const CsvOptions& options);
+
+/// A DataError if the record is past the limits.
+void check_size(std::string_view text, const Record& record);
 
 [[noreturn]] void refuse_bad_quote(std::string_view text, const Record& record);
 

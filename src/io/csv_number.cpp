@@ -3,6 +3,7 @@
 #include <fast_float/fast_float.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <string>
 
@@ -10,6 +11,14 @@
 
 namespace kentron::io {
 namespace {
+
+using data::is_digit;
+
+/// Written before or after a number. Of two that begin or end alike, the longer comes first.
+constexpr auto kUnits = std::to_array<std::string_view>(
+    {"%", "US$", "CA$", "NZ$", "HK$", "A$",  "C$", "R$", "$", "€", "£",
+     "¥", "￥",  "₹",   "₩",   "₽", "₺",   "₪",  "₫",  "₱", "฿", "₴",
+     "₦", "USD", "EUR", "GBP", "CHF", "kr.", "kr", "zł", "Kč"});
 
 bool parse_plain(std::string_view text, char decimal, double& value) {
   const char* end = text.data() + text.size();
@@ -24,14 +33,17 @@ bool skip(std::string_view& text, std::string_view prefix) {
   return true;
 }
 
+bool skip_minus(std::string_view& text) { return skip(text, "-") || skip(text, "\u2212"); }
+
 std::size_t leading_digits(std::string_view text) {
-  return std::min(text.find_first_not_of("0123456789"), text.size());
+  return std::find_if_not(text.begin(), text.end(), is_digit) - text.begin();
 }
 
-/// The slower way, for a plus sign, a typeset minus or thousands separators.
-[[gnu::cold, gnu::noinline]] bool parse_decorated(std::string_view text, char decimal,
-                                                  double& value) {
-  const bool negative = skip(text, "-") || skip(text, "\u2212");
+/// The slower way, for a plus sign, a typeset minus or thousands separators. `exponent` is put
+/// after the number, which rounds only once.
+[[gnu::noinline]] bool parse_decorated(std::string_view text, char decimal, double& value,
+                                       std::string_view exponent = {}) {
+  const bool negative = skip_minus(text);
   if (!negative) skip(text, "+");
   if (text.starts_with('-')) return false;
   std::string plain = negative ? "-" : "";
@@ -51,22 +63,65 @@ std::size_t leading_digits(std::string_view text) {
       break;
     }
   }
-  return parse_plain(plain.append(text), decimal, value);
+  return parse_plain(plain.append(text).append(exponent), decimal, value);
+}
+
+/// Takes a unit off either end of the text, and returns it.
+std::string_view take_unit(std::string_view& text) {
+  for (const std::string_view unit : kUnits) {
+    if (text.ends_with(unit)) {
+      text.remove_suffix(unit.size());
+    } else if (!skip(text, unit)) {
+      continue;
+    }
+    text = data::trimmed(text);
+    return unit;
+  }
+  return {};
+}
+
+/// Takes off a minus, or the brackets that accountants write for one.
+bool take_negation(std::string_view& text) {
+  if (text.starts_with('(') && text.ends_with(')')) {
+    text = data::trimmed(text.substr(1, text.size() - 2));
+    return true;
+  }
+  return skip_minus(text);
+}
+
+/// A sign may stand outside the unit or inside it: -$5, $-5, ($5) or $(5).
+[[gnu::noinline]] std::optional<Amount> parse_formatted(std::string_view text, char decimal) {
+  text = data::trimmed(text);
+  bool negative = take_negation(text);
+  if (!negative) skip(text, "+");
+  Amount amount{.unit = take_unit(text)};
+  if (!amount.unit.empty() && amount.unit != "%" && text == (negative ? "" : "-")) return amount;
+  if (!negative && !amount.unit.empty()) negative = take_negation(text);
+  if (text.empty() || !(is_digit(text[0]) || text[0] == decimal) ||
+      !parse_decorated(text, decimal, amount.value, amount.unit == "%" ? "e-2" : "") ||
+      !std::isfinite(amount.value)) {
+    return std::nullopt;
+  }
+  if (negative) amount.value = -amount.value;
+  return amount;
 }
 
 }  // namespace
 
-// Inlining fast_float here saves a call for each cell, which shows on short numbers.
-[[gnu::flatten]] bool parse_number(std::string_view text, char decimal, double& value) {
-  // Most text is known by its first letter. No finite number starts with one.
-  if (text.empty() || (text[0] >= 'A' && text[0] <= 'z')) return false;
-  return (parse_plain(text, decimal, value) || parse_decorated(text, decimal, value)) &&
-         std::isfinite(value);
+bool parse_number(std::string_view text, char decimal, double& value) {
+  return parse_decorated(text, decimal, value) && std::isfinite(value);
+}
+
+// Inlining fast_float here saves a call for each cell.
+[[gnu::flatten]] std::optional<Amount> parse_amount(std::string_view text, char decimal) {
+  if (text.empty()) return std::nullopt;
+  double value = 0;
+  if (parse_plain(text, decimal, value) && std::isfinite(value)) return Amount{value};
+  return parse_formatted(text, decimal);
 }
 
 bool looks_numeric(std::string_view text) {
-  double value = 0;
-  return parse_number(text, '.', value) || parse_number(text, ',', value) || is_infinity(text);
+  return parse_amount(text, '.') || parse_amount(text, ',') || is_infinity(text);
 }
 
 bool is_infinity(std::string_view text) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 namespace kentron::io {
@@ -8,7 +9,17 @@ namespace kentron::io {
 /// set off by the other mark, a space or an apostrophe, in strict groups of three.
 bool parse_number(std::string_view text, char decimal, double& value);
 
-/// Whether the text is a number with either decimal mark, or is infinity.
+struct Amount {
+  double value = 0;
+  /// A currency, "%", or nothing.
+  std::string_view unit{};
+};
+
+/// Reads a number, or what a spreadsheet shows for one: $1,234.50, 12,50 €, 15% for 0.15, (12.50)
+/// for -12.5, and $ - for 0.
+std::optional<Amount> parse_amount(std::string_view text, char decimal);
+
+/// Whether the text is an amount with either decimal mark, or is infinity.
 bool looks_numeric(std::string_view text);
 
 bool is_infinity(std::string_view text);

@@ -44,7 +44,9 @@ class CsvSource final : public Source {
       if (wanted[j].as != Wanted::As::unused) used.push_back(j);
     }
     if (!decimal_) decimal_ = find_decimal_mark(csv_, used);
-    return read_columns(csv_, wanted, na, *decimal_);
+    CsvColumns columns = read_columns(csv_, wanted, na, *decimal_);
+    shape_ = std::move(columns.shape);
+    return std::move(columns.table);
   }
 
   [[nodiscard]] std::string place_of(std::size_t row, std::size_t column) const override {
@@ -57,12 +59,13 @@ class CsvSource final : public Source {
   }
 
   void write(Output& output, const RowResults& results) const override {
-    copy_csv_with_results(output, csv_, results, decimal_.value_or('.'));
+    copy_csv_with_results(output, csv_, shape_, results, decimal_.value_or('.'));
   }
 
  private:
   CsvText csv_;
   std::optional<char> decimal_;
+  CsvShape shape_;
 };
 
 }  // namespace

@@ -12,13 +12,15 @@
 
 namespace kentron::io {
 
-constexpr std::size_t kChunkBytes = std::size_t{1} << 18;
+/// Each chunk keeps its own lists for each column, so wide tables get longer chunks.
+constexpr std::size_t kLeastBytesPerColumn = 256;
 
 CsvText::CsvText(Bytes bytes, const CsvOptions& options)
     : bytes_(decode(std::move(bytes), options.encoding)),
       layout_(find_layout(bytes_.view, options)),
-      chunks_(cut_into_chunks(layout_.body, layout_.delimiter, kChunkBytes)),
-      width_(layout_.cell_of_column.back() + 1) {
+      width_(layout_.cell_of_column.back() + 1),
+      chunks_(cut_into_chunks(layout_.body, layout_.delimiter,
+                              std::max(kChunkBytes, kLeastBytesPerColumn * width_))) {
   const auto& cells = layout_.cell_of_column;
   for (std::size_t j = 0; j < width_; ++j) {
     if (!std::binary_search(cells.begin(), cells.end(), j)) gaps_.push_back(j);
@@ -65,6 +67,7 @@ std::string CsvText::place_of(std::string_view cell, std::size_t column) const {
 
 void CsvText::check_shape(const Record& record) const {
   if (record.bad_quote != nullptr) refuse_bad_quote(text(), record);
+  check_size(text(), record);
   if (record.cells.size() < width_ || record.filled_width() > width_) {
     const std::size_t count = record.cells.size();
     throw DataError(fmt::format("line {} has {} cell{}, but the table has {}; it reads '{}'",
@@ -75,7 +78,7 @@ void CsvText::check_shape(const Record& record) const {
     if (record.cells[gap].text.empty()) continue;
     throw DataError(
         fmt::format("line {}: cell {} has a value, but its column has no name and is "
-                    "empty in the first rows",
+                    "empty in the rows of the usual length",
                     line_of(text(), record.text.data()), gap + 1));
   }
 }

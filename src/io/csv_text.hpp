@@ -9,8 +9,17 @@
 #include "io/csv_cells.hpp"
 #include "io/csv_layout.hpp"
 #include "io/input.hpp"
+#include "io/limits.hpp"
 
 namespace kentron::io {
+
+/// What a pass over all the rows finds out.
+struct CsvShape {
+  /// The index of each chunk's first row, and then the number of rows.
+  std::vector<std::size_t> first_rows;
+  /// In any record, with its trailing empty cells.
+  std::size_t most_cells = 0;
+};
 
 /// A CSV file as chunks of records, for any code that gives the cells a meaning.
 class CsvText {
@@ -30,7 +39,8 @@ class CsvText {
   void for_each_row(std::string_view chunk, Visit visit) const {
     RecordReader reader(chunk, layout_.delimiter);
     for (Record record; reader.next(record);) {
-      const bool is_plain = record.cells.size() == width_ && gaps_.empty();
+      const bool is_plain =
+          record.cells.size() == width_ && gaps_.empty() && record.text.size() <= kMostRowBytes;
       if (!is_plain || record.bad_quote != nullptr) check_shape(record);
       visit(record);
     }
@@ -51,8 +61,8 @@ class CsvText {
 
   Bytes bytes_;
   CsvLayout layout_;
-  std::vector<std::string_view> chunks_;
   std::size_t width_;
+  std::vector<std::string_view> chunks_;
   /// The cells before the last column that belong to no column.
   std::vector<std::size_t> gaps_;
 };

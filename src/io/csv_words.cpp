@@ -3,6 +3,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "io/text.hpp"
+
 namespace kentron::io {
 namespace {
 
@@ -11,20 +13,14 @@ constexpr double kNoIndex = -1;
 
 }  // namespace
 
-double ChunkWords::add(const Cell& cell, const data::Gaps& gaps) {
-  std::uint32_t code = kBlank;
-  if (words_.size() == limit_) {
-    if (!gaps.among_words(cell.text)) code = kUnlisted;
-  } else if (!cell.text.empty()) {
-    const auto [entry, is_new] = codes_.try_emplace(cell.text, counts_.size());
-    if (is_new) {
-      words_.push_back(cell);
-      counts_.push_back(0);
-    }
-    code = entry->second;
-  }
-  ++counts_[code];
-  return std::bit_cast<double>(std::bit_cast<std::uint64_t>(data::kGap) | code);
+double ChunkWords::add_new(const Cell& cell, const data::Gaps& gaps) {
+  if (cell.text.empty()) return count(kBlank);
+  if (words_.size() == limit_) return count(gaps.among_words(cell.text) ? kBlank : kUnlisted);
+  const auto code = static_cast<std::uint32_t>(counts_.size());
+  codes_->add(cell.text, code);
+  words_.push_back(cell);
+  counts_.push_back(0);
+  return count(code);
 }
 
 void ColumnWords::add(ChunkWords& chunk,
@@ -42,8 +38,8 @@ void ColumnWords::add(ChunkWords& chunk,
       chunk.meanings_.push_back(kNoIndex);
       unlisted_cells_ += cells;
     } else {
-      const auto [entry, is_new] = indices_.try_emplace(std::move(*value), listed_.size());
-      if (is_new) listed_.push_back({entry->first});
+      const auto [entry, is_new] = indices_.try_emplace(spelling_key(*value), listed_.size());
+      if (is_new) listed_.push_back({texts_.emplace_back(std::move(*value))});
       listed_[entry->second].cells += cells;
       chunk.meanings_.push_back(static_cast<double>(entry->second));
     }

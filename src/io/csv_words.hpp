@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <optional>
 #include <string>
@@ -13,6 +14,7 @@
 #include "data/rows.hpp"
 #include "data/text_roles.hpp"
 #include "io/csv_cells.hpp"
+#include "io/word_codes.hpp"
 
 namespace kentron::io {
 
@@ -21,17 +23,27 @@ namespace kentron::io {
 /// Until the whole column is known, such a cell is a NaN whose last bits say which word it holds.
 class ChunkWords {
  public:
-  /// After `limit` different words, further ones are only counted.
-  ChunkWords(std::size_t column, std::size_t limit) : column_(column), limit_(limit) {}
+  /// After `limit` different words, further ones are only counted. The cells lie before `end`.
+  ChunkWords(std::size_t column, std::size_t limit, const char* end)
+      : column_(column), limit_(limit), codes_(std::in_place, end) {}
 
-  /// Returns what stands for the cell.
-  double add(const Cell& cell, const data::Gaps& gaps);
-  /// Frees what only `add` needs.
-  void finish() { decltype(codes_)().swap(codes_); }
+  /// If the cell is blank or holds a word that has been added, counts it, and sets what stands for
+  /// it.
+  bool add_known(const Cell& cell, double& out) {
+    const std::uint32_t code = cell.text.empty() ? kBlank : codes_->find(cell.text);
+    if (code == kBlank && !cell.text.empty()) return false;
+    out = count(code);
+    return true;
+  }
+
+  /// Returns what stands for a cell that `add_known` has declined.
+  double add_new(const Cell& cell, const data::Gaps& gaps);
+  /// Frees what only adding needs.
+  void finish() { codes_.reset(); }
 
   [[nodiscard]] std::size_t column() const { return column_; }
 
-  /// What a NaN from `add` has come to mean, once `ColumnWords::settle` has been called.
+  /// What a cell's NaN has come to mean, once `ColumnWords::settle` has been called.
   [[nodiscard]] double meaning_of(double stand_in) const {
     return meanings_[static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(stand_in))];
   }
@@ -41,9 +53,14 @@ class ChunkWords {
 
   enum Code : std::uint32_t { kBlank, kUnlisted, kFirstListed };
 
+  double count(std::uint32_t code) {
+    ++counts_[code];
+    return std::bit_cast<double>(std::bit_cast<std::uint64_t>(data::kGap) | code);
+  }
+
   std::size_t column_;
   std::size_t limit_;
-  std::unordered_map<std::string_view, std::uint32_t> codes_;
+  std::optional<WordCodes> codes_;
   std::vector<Cell> words_;
   /// These two are indexed by code.
   std::vector<std::size_t> counts_ = std::vector<std::size_t>(kFirstListed);
@@ -56,7 +73,7 @@ class ColumnWords {
   explicit ColumnWords(std::size_t limit) : limit_(limit) {}
 
   /// Chunks are added in the order of the file. `read` gives the value that a cell holds, or
-  /// nothing for a gap.
+  /// nothing for a gap. Values with one `spelling_key` are one, which is spelled as it first was.
   void add(ChunkWords& chunk, const std::function<std::optional<std::string>(const Cell&)>& read);
 
   /// The first of the different values, in order of appearance.
@@ -71,7 +88,10 @@ class ColumnWords {
  private:
   std::size_t limit_;
   std::vector<ChunkWords*> chunks_;
+  /// By `spelling_key`.
   std::unordered_map<std::string, std::size_t> indices_;
+  /// What `listed_` points into.
+  std::deque<std::string> texts_;
   std::vector<data::Value> listed_;
   std::size_t unlisted_cells_ = 0;
   std::size_t cells_ = 0;

@@ -10,6 +10,7 @@
 #include "data/rows.hpp"
 #include "data/texts.hpp"
 #include "io/csv_number.hpp"
+#include "io/pieces.hpp"
 
 namespace kentron::io {
 namespace {
@@ -21,18 +22,15 @@ bool needs_apostrophe(std::string_view text) {
          !data::number_in(text.substr(start));
 }
 
-/// Gathers text, and passes it on in large blocks.
+/// Appends cells to a text.
 class CsvWriter {
  public:
-  CsvWriter(Output& output, char delimiter, char decimal)
-      : output_(output), delimiter_(delimiter), decimal_(decimal) {}
+  explicit CsvWriter(std::string& text, char delimiter = ',', char decimal = '.')
+      : text_(text), delimiter_(delimiter), decimal_(decimal) {}
 
-  void put(std::string_view text) {
-    pending_ += text;
-    if (pending_.size() >= 1 << 18) flush();
-  }
+  void put(std::string_view text) { text_ += text; }
 
-  void put_delimiters(std::size_t count) { pending_.append(count, delimiter_); }
+  void put_delimiters(std::size_t count) { text_.append(count, delimiter_); }
 
   template <class Number>
   void put_number(Number number) {
@@ -51,8 +49,8 @@ class CsvWriter {
     const bool is_plain = text.find_first_of("\",;|\t\r\n ") == std::string::npos &&
                           !looks_numeric(text) && !is_missing(text);
     if (is_plain) return put(text);
-    pending_ += '"';
-    for (const char byte : text) pending_.append(byte == '"' ? 2 : 1, byte);
+    text_ += '"';
+    for (const char byte : text) text_.append(byte == '"' ? 2 : 1, byte);
     put("\"");
   }
 
@@ -70,33 +68,38 @@ class CsvWriter {
     put_number(results.distances[row]);
   }
 
-  void flush() {
-    output_.write(pending_);
-    pending_.clear();
-  }
-
  private:
   void put_new_name(const data::Header& header, std::string_view base) {
     put_delimiters(1);
     put(header.new_name(base));
   }
 
-  Output& output_;
+  std::string& text_;
   char delimiter_;
   char decimal_;
-  std::string pending_;
 };
 
-std::size_t most_cells(const CsvText& csv) {
-  std::vector<std::size_t> most(csv.chunks().size());
-  csv.for_each_chunk([&](std::size_t i) {
-    std::size_t cells = 0;
-    csv.for_each_row(csv.chunks()[i],
-                     [&](const Record& record) { cells = std::max(cells, record.cells.size()); });
-    most[i] = cells;
-  });
-  return *std::max_element(most.begin(), most.end());
-}
+/// Copies a part of a CSV file, and lets cells be added to its records.
+class Copier : public CsvWriter {
+ public:
+  /// Records may differ in their trailing empty cells, so all are padded to `width`.
+  Copier(std::string& text, std::string_view part, std::size_t width, char delimiter, char decimal)
+      : CsvWriter(text, delimiter, decimal), rest_(part), width_(width) {
+    text.reserve(part.size() + part.size() / 4);
+  }
+
+  void copy_through(const Record& record) {
+    put({rest_.begin(), record.text.end()});
+    put_delimiters(width_ - record.cells.size());
+    rest_ = {record.text.end(), rest_.end()};
+  }
+
+  void copy_rest() { put(rest_); }
+
+ private:
+  std::string_view rest_;
+  std::size_t width_;
+};
 
 }  // namespace
 
@@ -106,14 +109,16 @@ std::string restore_formula(const std::string& text) {
 
 void write_table_csv(Output& output, const Table& table, const RowResults& results,
                      const DateText& date_text) {
-  CsvWriter writer(output, ',', '.');
+  std::string header;
+  CsvWriter names(header);
   for (const Column& column : table.columns) {
-    if (&column != table.columns.data()) writer.put_delimiters(1);
-    writer.put_text(column.name);
+    if (&column != table.columns.data()) names.put_delimiters(1);
+    names.put_text(column.name);
   }
-  writer.put_result_names(data::Header::of(table), results);
-  writer.put("\n");
-  for (std::size_t i = 0; i < table.cells.rows; ++i) {
+  names.put_result_names(data::Header::of(table), results);
+  output.write(header + '\n');
+  write_rows(output, table.cells.rows, table.columns.size(), [&](std::string& text, std::size_t i) {
+    CsvWriter writer(text);
     for (std::size_t j = 0; j < table.columns.size(); ++j) {
       if (j > 0) writer.put_delimiters(1);
       const Column& column = table.columns[j];
@@ -129,37 +134,36 @@ void write_table_csv(Output& output, const Table& table, const RowResults& resul
     }
     writer.put_results(results, i);
     writer.put("\n");
-  }
-  writer.flush();
+  });
 }
 
-void copy_csv_with_results(Output& output, const CsvText& csv, const RowResults& results,
-                           char decimal) {
+void copy_csv_with_results(Output& output, const CsvText& csv, const CsvShape& shape,
+                           const RowResults& results, char decimal) {
   const CsvLayout& layout = csv.layout();
-  CsvWriter writer(output, layout.delimiter, decimal);
   Record header;
   RecordReader(layout.header_text, layout.delimiter).next(header);
-  // Rows may differ in their trailing empty cells, but the new columns must line up.
-  const std::size_t width = std::max(header.cells.size(), most_cells(csv));
-  const char* copied = csv.text().data();
-  const auto copy_through = [&](const Record& record) {
-    const char* end = record.text.data() + record.text.size();
-    writer.put({copied, end});
-    writer.put_delimiters(width - record.cells.size());
-    copied = end;
-  };
+  const std::size_t width = std::max(header.cells.size(), shape.most_cells);
 
+  std::string top;
+  Copier above(top, {csv.text().begin(), layout.body.begin()}, width, layout.delimiter, decimal);
   if (layout.header.in_file) {
-    copy_through(header);
-    writer.put_result_names(layout.header, results);
+    above.copy_through(header);
+    above.put_result_names(layout.header, results);
   }
-  std::size_t row = 0;
-  csv.for_each_row(layout.body, [&](const Record& record) {
-    copy_through(record);
-    writer.put_results(results, row++);
+  above.copy_rest();
+  output.write(top);
+  write_pieces(output, csv.chunks().size(), [&](std::size_t chunk) {
+    std::string text;
+    Copier copier(text, csv.chunks()[chunk], width, layout.delimiter, decimal);
+    std::size_t row = shape.first_rows[chunk];
+    csv.for_each_row(csv.chunks()[chunk], [&](const Record& record) {
+      copier.copy_through(record);
+      copier.put_results(results, row++);
+    });
+    copier.copy_rest();
+    return text;
   });
-  writer.put(csv.text().substr(copied - csv.text().data()));
-  writer.flush();
+  output.write({layout.body.end(), csv.text().end()});
 }
 
 }  // namespace kentron::io

@@ -19,7 +19,7 @@ void write_table_csv(Output& output, const Table& table, const RowResults& resul
                      const DateText& date_text = {});
 
 /// Copies the file byte for byte, and adds the results at the end of each row.
-void copy_csv_with_results(Output& output, const CsvText& csv, const RowResults& results,
-                           char decimal);
+void copy_csv_with_results(Output& output, const CsvText& csv, const CsvShape& shape,
+                           const RowResults& results, char decimal);
 
 }  // namespace kentron::io

@@ -2,11 +2,17 @@
 
 #include <fmt/format.h>
 #include <iconv.h>
+#include <tbb/parallel_for.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdint>
+#include <cstdlib>
+#include <vector>
+
+#include "data/texts.hpp"
 
 namespace kentron::io {
 namespace {
@@ -14,10 +20,9 @@ namespace {
 bool is_ascii(char byte) { return (byte & 0x80) == 0; }
 bool starts_character(char byte) { return (byte & 0xC0) != 0x80; }
 
-/// Appends the converted text to `out`, and returns the rest from the first bad byte on.
-std::string_view convert(std::string_view text, const std::string& from, const char* to,
-                         std::string& out) {
-  iconv_t converter = iconv_open(to, from.c_str());
+/// Appends the text, as UTF-8, to `out`, and returns the rest from the first bad byte on.
+std::string_view convert(std::string_view text, const std::string& from, std::string& out) {
+  iconv_t converter = iconv_open("UTF-8", from.c_str());
   if (reinterpret_cast<std::intptr_t>(converter) == -1) {
     throw OptionError(fmt::format("unknown encoding '{}'; `iconv -l` lists them", from));
   }
@@ -34,24 +39,54 @@ std::string_view convert(std::string_view text, const std::string& from, const c
   return {in, left};
 }
 
-/// The first byte that is not UTF-8 text, or null. Blocks of ASCII are passed over quickly.
-const char* find_bad_byte(std::string_view text) {
-  std::string scratch;
-  while (!text.empty()) {
-    std::size_t size = std::min<std::size_t>(text.size(), 65536);
-    while (size < text.size() && !is_ascii(text[size])) ++size;
-    const std::string_view block = text.substr(0, size);
-    char all_bits = 0;
-    for (const char byte : block) all_bits |= byte;
-    if (!is_ascii(all_bits)) {
-      scratch.clear();
-      const std::string_view rest = convert(block, "UTF-8", "UTF-32LE", scratch);
-      if (!rest.empty()) return rest.data();
-    }
-    if (const auto zero = block.find('\0'); zero != std::string_view::npos) return &block[zero];
-    text.remove_prefix(size);
+bool is_all_ascii(std::string_view text) {
+  char all_bits = 0;
+  for (const char byte : text) all_bits |= byte;
+  return is_ascii(all_bits);
+}
+
+const utf8proc_uint8_t* as_bytes(const char* text) {
+  return reinterpret_cast<const utf8proc_uint8_t*>(text);
+}
+
+/// The first place from `at` to `end` that holds a zero or is not UTF-8; the text's size if none.
+std::size_t find_bad_byte(std::string_view text, std::size_t at, std::size_t end) {
+  const std::string_view block = text.substr(at, end - at);
+  if (is_all_ascii(block) && block.find('\0') == std::string_view::npos) return text.size();
+  while (at < end) {
+    utf8proc_int32_t character = 0;
+    const bool is_plain = is_ascii(text[at]);
+    const auto size =
+        is_plain ? 1 : utf8proc_iterate(as_bytes(&text[at]), text.size() - at, &character);
+    if (size < 0 || text[at] == '\0') return at;
+    at += size;
   }
-  return nullptr;
+  return text.size();
+}
+
+std::size_t find_bad_byte(std::string_view text) {
+  constexpr std::size_t kBlock = 1 << 16;
+  const auto start_of = [text](std::size_t block) {
+    std::size_t at = std::min(block * kBlock, text.size());
+    for (int i = 0; i < 3 && at > 0 && at < text.size() && !starts_character(text[at]); ++i) ++at;
+    return at;
+  };
+  std::vector<std::size_t> found(text.size() / kBlock + 1);
+  tbb::parallel_for(std::size_t{0}, found.size(), [&](std::size_t block) {
+    found[block] = find_bad_byte(text, start_of(block), start_of(block + 1));
+  });
+  return *std::min_element(found.begin(), found.end());
+}
+
+std::string normalized(std::string_view text, int options) {
+  if (is_all_ascii(text)) return std::string(text);
+  utf8proc_uint8_t* result = nullptr;
+  const auto size = utf8proc_map(as_bytes(text.data()), text.size(), &result,
+                                 static_cast<utf8proc_option_t>(options | UTF8PROC_STABLE));
+  const std::unique_ptr<void, decltype(&std::free)> owner(result, std::free);
+  if (size < 0) throw DataError(utf8proc_errmsg(size));
+  return std::string(
+      data::trimmed({reinterpret_cast<char*>(result), static_cast<std::size_t>(size)}));
 }
 
 }  // namespace
@@ -59,19 +94,26 @@ const char* find_bad_byte(std::string_view text) {
 Bytes decode(Bytes bytes, const std::string& encoding) {
   if (!encoding.empty()) {
     std::string text;
-    if (!convert(bytes.view, encoding, "UTF-8", text).empty()) {
+    if (!convert(bytes.view, encoding, text).empty()) {
       throw DataError(fmt::format("line {} is not {} text; check --encoding",
                                   line_of(text, text.data() + text.size()), encoding));
     }
     return Bytes::holding(std::move(text));
   }
-  if (const char* bad = find_bad_byte(bytes.view)) {
-    throw DataError(
-        fmt::format("line {} is not UTF-8 text; name the file's encoding, as in "
-                    "--encoding windows-1252 or --encoding utf-16",
-                    line_of(bytes.view, bad)));
-  }
-  return bytes;
+  const std::size_t bad = find_bad_byte(bytes.view);
+  if (bad == bytes.view.size()) return bytes;
+  throw DataError(fmt::format(
+      "line {} {}", line_of(bytes.view, &bytes.view[bad]),
+      bytes.view[bad] == '\0'
+          ? "holds a zero byte, which is not text; if the file is UTF-16, use --encoding utf-16"
+          : "is not UTF-8 text; name the file's encoding, as in --encoding windows-1252 or "
+            "--encoding utf-16"));
+}
+
+std::string composed(std::string_view text) { return normalized(text, UTF8PROC_COMPOSE); }
+
+std::string spelling_key(std::string_view text) {
+  return normalized(text, UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_IGNORE);
 }
 
 std::size_t line_of(std::string_view text, const char* place) {

@@ -180,7 +180,7 @@ def test_vectors_keep_every_column_and_are_filled_only_on_request() -> None:
     ("last_row", "warning"),
     [
         ("a,7,2", None),
-        ("Total,55,12.5", "the last row looks like a row of totals"),
+        (",55,12.5", "the last row looks like a row of totals"),
         (",-,-", "1 row has no value"),
         ("B.,7,2", "'B.' and 'b'"),
     ],
@@ -198,6 +198,23 @@ def test_a_date_saved_as_a_number_is_known_by_its_name(name: str, role: str) -> 
     assert judged([45000, 45300, 45000], name=name)["role"] == role
 
 
+@pytest.mark.parametrize(
+    ("name", "first", "reason"),
+    [
+        ("store_id", 1000, "identifiers or free text"),
+        ("Zip Code", 10000, "identifiers or free text"),
+        ("created_at", 1_700_000_000, "dates or times"),
+        ("wait_time", 1000, None),
+        ("paid", 1000, None),
+    ],
+)
+def test_the_name_tells_codes_and_times_from_measurements(
+    name: str, first: int, reason: str | None
+) -> None:
+    assert judged([first + 7 * (i % 150) for i in COUNT], name=name).get("reason") == reason
+
+
 def test_amounts_that_are_text_get_a_warning() -> None:
-    (warning,) = fit(with_noise("c", repeated("$1,200.50", "15 %")), "-k", 1)["warnings"]
+    path = with_noise("c", repeated("$1,200.50", "15 %"))
+    (warning,) = fit(path, "-k", 1, "--categorical", "c")["warnings"]
     assert "column 'c' has amounts such as '$1,200.50'" in warning

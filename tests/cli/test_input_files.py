@@ -1,6 +1,7 @@
 import gzip
 import io
 import resource
+import unicodedata
 from pathlib import Path
 
 import numpy as np
@@ -88,6 +89,39 @@ def test_a_bad_file_is_refused(name: str, content: bytes, message: str) -> None:
     line = refusal("fit", write(name, content), "-k", 1)
     assert f"{name}: " in line
     assert message in line
+
+
+def test_files_past_the_limits_are_refused() -> None:
+    long_line = "x" * (2**26 + 1)
+    for name, content, message in [
+        ("t.csv", "1," * 10**6 + "1\n", "line 1: there are over 1,000,000 columns"),
+        ("t.npy", npy(np.zeros((1, 10**6 + 1), "u1")), "over 1,000,000 columns"),
+        ("t.csv", "a,b\n" + "1,x\n" * 300 + f"2,{long_line}\n", "line 302: the row is over 64 MiB"),
+        (
+            "t.arff",
+            f"@relation r\n@attribute a string\n@data\n{long_line}",
+            "line 4: the row is over",
+        ),
+    ]:
+        assert message in refusal("fit", write(name, content), "-k", 1)
+    write("t.csv", "a\n" + "".join(f"w{i}\n" for i in range(10**6 + 1)))
+    assert "the limit for categories" in refusal("fit", "t.csv", "--columns", "a")
+
+
+def test_predict_matches_names_and_categories_that_are_encoded_otherwise() -> None:
+    write("t.csv", "région,Size\nsüd,1\nnord,1.5\nsüd,1.5\nnord,1\n")
+    run("fit", "t.csv", "-k", 4, "--model", "m.json", "--out", "fit.npy")
+    write(
+        "new.csv", unicodedata.normalize("NFD", Path("t.csv").read_text()).replace("Size", "SIZE")
+    )
+    assert not run("predict", "m.json", "new.csv", "--out", "new.npy").stderr
+    assert np.array_equal(np.load("new.npy"), np.load("fit.npy"))
+
+
+def test_a_missing_value_may_be_named_as_the_file_writes_it() -> None:
+    write("t.csv", "a;b\n-99,9;1%\n1,5;-1%\n2,5;3%\n")
+    columns = fit("t.csv", "-k", 1, "--na=-99,9", "--na=-1%")["columns"]
+    assert [(column["missing"], column["mean"]) for column in columns] == [(1, 2), (1, 0.02)]
 
 
 def test_running_out_of_memory_is_a_message() -> None:

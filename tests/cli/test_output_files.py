@@ -22,11 +22,27 @@ from command import MODEL_V1, NUMBERS, fit, read_csv, refusal, run, write
         ("Title\n\na\tb\n1\t2\n\t\n3\t4\n\n", "Title\n\na\tb\tcluster\n1\t2\t0\n\t\n3\t4\t0\n\n"),
         ("a,b\n1,2,\n3,4\n", "a,b,,cluster\n1,2,,0\n3,4,,0\n"),
         ("1  2\n3  4\n", "1  2 0\n3  4 0\n"),
+        (
+            "a,b\nm,kg\n1,$2\nTotal,$2\n\nFrom our books\n",
+            "a,b,cluster\nm,kg\n1,$2,0\nTotal,$2\n\nFrom our books\n",
+        ),
         ("cluster\n1\n", "cluster,cluster_2\n1,0\n"),
     ],
 )
 def test_out_keeps_every_byte_of_the_input(given: str, written: str) -> None:
     assert run("fit", write("t.csv", given), "-k", 1, "--out", "-").stdout.decode() == written
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.arff"])
+def test_out_keeps_the_order_of_a_long_file(name: str) -> None:
+    header = "x\n" if name == "t.csv" else "@relation r\n@attribute x numeric\n@data\n"
+    values = np.random.default_rng(0).integers(1000, size=200_000).tolist()
+    write(name, header + "".join(f"{value}\n" for value in values))
+    run("fit", name, "--effort", "plain", "--out", "labels.npy")
+    rows = [f"{value},{label}" for value, label in zip(values, np.load("labels.npy"), strict=True)]
+    for out in (f"out-{name}", "out.csv"):
+        run("fit", name, "--effort", "plain", "--out", out)
+        assert Path(out).read_text().splitlines()[-len(rows) :] == rows
 
 
 def test_centers_read_back_exactly() -> None:

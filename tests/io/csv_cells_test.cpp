@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <array>
 #include <cstdlib>
 #include <filesystem>
 #include <nlohmann/json.hpp>
@@ -52,6 +53,24 @@ TEST(CsvCells, ChunksGiveTheCellsOfTheWholeText) {
           << testing::PrintToString(text) << " split at '" << delimiter << "'";
     }
   }
+}
+
+TEST(CsvCells, LongTextsSplitAsTheirShortRecordsDo) {
+  // A record on its own is too short for the vector kernel.
+  const std::vector<std::string> cells{"",           "1",       " a ",      "\"\"",
+                                       "\"x,\ny\"",  "\" q \"", "5\" nail", " \"p\" ",
+                                       "\"a\"\"b\"", "\tz",     "é"};
+  std::mt19937 random(5);
+  std::string text;
+  Grid right;
+  for (int row = 0; row < 5000; ++row) {
+    std::string record = cells[random() % cells.size()];
+    for (int j = random() % 5; j > 0; --j) record += "," + cells[random() % cells.size()];
+    for (const auto& found : split({record}, ',')) right.push_back(found);
+    text += record + std::array{"\n", "\r\n", "\r"}[random() % 3];
+  }
+  EXPECT_EQ(split({text}, ','), right);
+  EXPECT_EQ(split(cut_into_chunks(text, ',', 300), ','), right);
 }
 
 TEST(CsvSpectrum, EachFileGivesItsJson) {

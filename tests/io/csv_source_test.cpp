@@ -57,6 +57,14 @@ TEST(CsvSource, ReadsEveryWayOfSavingOneTable) {
            "a,b,,\n1.5,2000,,\n,,,\n\n-3,4,,\n,,,\n",
            "a,b\n1.5,2000,\n-3,4,\n",
            ",a,b\n,1.5,2000\n,-3,4\n",
+           "a,b\n150%,\"$2,000.00\"\n(300%),4\n",
+           "a\u00a0;b\n1,5\u00a0;2.000,00 €\n-3;4,00 €\n",
+           "a\tb\n1.5\t$2,000\n-3\t$4\n",
+           "Sales report\n\n\"a\"\t\"b\"\n1.5\t2000\n-3\t4\n",
+           "a,b\nkg,m/s\n1.5,2000\n-3,4\n",
+           "a,b\n---,---\n1.5,2000\n-3,4\n",
+           "a,b\n1.5,2000\n-3,4\nTotal,2004\n",
+           "a,b\n1.5,2000\n-3,4\n,\nSource: our books,\nAs of May\n",
        }) {
     const Reading reading = read(text);
     EXPECT_EQ(reading.names, (Names{"a", "b"})) << text << reading.error;
@@ -75,6 +83,8 @@ TEST(CsvSource, IsNotMisledByTheFirstRows) {
   EXPECT_EQ(read("a, b\n1, 2.5\n").values, (Values{1, 2.5}));
   EXPECT_EQ(read("\"1,200\",\"3,400.5\"\n5,6\n").values, (Values{1200, 3400.5, 5, 6}));
   EXPECT_EQ(read("name,age\nCustomer 1,34\nCustomer 2,51\n").values, (Values{0, 34, 1, 51}));
+  EXPECT_EQ(read("full name,age\nGuest 1,34\nGuest 2,51\n").values, (Values{0, 34, 1, 51}));
+  EXPECT_EQ(read("1,5  2,5\n3,5  4,5\n").values, (Values{1.5, 2.5, 3.5, 4.5}));
   EXPECT_EQ(read(",x,y\nAda,NA,NA\nBo,1,2\n").values, (Values{0, kGap, kGap, 1, 1, 2}));
   EXPECT_EQ(read("NA,1\n2,3\n").values, (Values{kGap, 1, 2, 3}));
 }
@@ -107,6 +117,38 @@ TEST(CsvSource, ListsTextsInOrderOfAppearanceAcrossChunks) {
   EXPECT_EQ(reading.columns[2].values.front(), "w9");
   EXPECT_EQ(reading.columns[3].values, (Names{"02", "more"}));
   EXPECT_EQ(read_whole(*make_csv_source(Bytes::holding(text), {})).columns[0].values.size(), 30000);
+}
+
+TEST(CsvSource, KeepsRowsThatOnlyLookLikeMargins) {
+  EXPECT_EQ(read("a,b\nTotal,1\nx,2\nTotal,3\n").values, (Values{0, 1, 1, 2, 0, 3}));
+  EXPECT_EQ(read("a,b,c\nBP,oil,1\nTotal,gas,2\n").values, (Values{0, 0, 1, 1, 1, 2}));
+  EXPECT_EQ(read("a,b\nx,1\ny,2\nNew York,\n").values, (Values{0, 1, 1, 2, 2, kGap}));
+  EXPECT_EQ(read("a,b\n1,x\n2,\"y\nz\n\nand so on\"\n").values, (Values{1, 0, 2, 1}));
+}
+
+TEST(CsvSource, FindsAColumnWhoseFirstValueComesLate) {
+  std::string rows;
+  for (int i = 0; i < 60000; ++i) rows += "1,,2,\n";
+  const Reading reading = read(rows + "1,,2,7\n" + rows);
+  EXPECT_EQ(reading.names, (Names{"column1", "column3", "column4"}));
+  EXPECT_EQ(reading.values.at(3 * 60000 + 2), 7);
+}
+
+TEST(CsvSource, TakesEncodingsOfOneTextForOneValue) {
+  const Reading reading = read("cafe\u0301,x\nsüd,1\nsu\u0308d,2\nｓüd\u00a0,3\n\u00a0,4\nsud,5\n");
+  EXPECT_EQ(reading.names, (Names{"café", "x"}));
+  EXPECT_EQ(reading.values, (Values{0, 1, 0, 2, 0, 3, kGap, 4, 1, 5}));
+}
+
+TEST(CsvSource, ChecksUtf8AcrossItsBlocks) {
+  std::string text = "a,b\n";
+  for (int i = 0; i < 40000; ++i) text += "€😀,1\n";
+  EXPECT_EQ(read(text + "é,2\n").error, "");
+  EXPECT_THAT(read(text + "\xe9,2\n" + text).error, HasSubstr("line 40002 is not UTF-8"));
+}
+
+TEST(CsvSource, TakesWholeDollarsForThousands) {
+  EXPECT_EQ(read("a\tb\n$1,200\t3\n").values, (Values{1200, 3}));
 }
 
 TEST(CsvSource, TellsOfAnEmptyRowThatMayBeAMissingValue) {
@@ -145,6 +187,10 @@ TEST(CsvSource, NamesTheLineAndColumnOfAFault) {
            {"a,b\n1,2\n3,y\nx,4\n5,6\n", "line 3, column 'b'"},
            {"a;b\n1,5;2.5\n3,5;4.5\n", "line 2, column 'b': '2.5' is not a number when"},
            {"a,b\n1,-inf\n", "line 2, column 'b': '-inf' is not a number"},
+           {"a,b\n$1,2\n0,3\n4 €,5\n", "line 4, column 'a': '4 €' is not in the unit of '$1'"},
+           {"a,b\n15%,2\n20,3\n", "line 3, column 'a': '20' is not in the unit of '15%'"},
+           {"a,b\n$1.50,2\nask,3\n$2.50,4\n", "line 3, column 'a': 'ask' is not a number"},
+           {"a,b\nlost,lost\n1,2\n3,4\n", "line 2, column 'a': 'lost' is not a number"},
            {"a,b\n1,2\n3\n", "line 3 has 1 cell, but the table has 2"},
            {"1,2\n3,4,5\n6,7,8\n", "line 1 has 2 cells"},
            {"a,b\n1,2\n3,4,5\n", "line 3 has 3 cells"},

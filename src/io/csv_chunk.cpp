@@ -1,0 +1,47 @@
+#include "io/csv_chunk.hpp"
+
+#include <algorithm>
+
+#include "io/csv_number.hpp"
+#include "io/csv_short.hpp"
+
+namespace kentron::io {
+
+ChunkCells read_chunk(const CsvText& csv, std::size_t chunk, std::span<const CellPlan> plans,
+                      const data::Gaps& gaps, char decimal, double* out) {
+  using As = Wanted::As;
+  const std::size_t width = csv.layout().cell_of_column.size();
+  const char* const end = csv.text().end();
+  ChunkCells found;
+  found.words.resize(width);
+
+  const auto read_slowly = [&](const Cell& cell, const CellPlan& plan) {
+    if (const auto amount = plan.as == As::text ? std::nullopt : parse_amount(cell.text, decimal)) {
+      if (!amount->unit.empty()) found.with_units.insert(plan.column);
+      return amount->value;
+    }
+    std::unique_ptr<ChunkWords>& words = found.words[plan.column];
+    if (!words) words = std::make_unique<ChunkWords>(plan.column, plan.limit, end);
+    return words->add_new(cell, gaps);
+  };
+  csv.for_each_row(csv.chunks()[chunk], [&](const Record& record) {
+    double* const row = out + found.rows++ * width;
+    found.most_cells = std::max(found.most_cells, record.cells.size());
+    for (const CellPlan& plan : plans) {
+      const Cell& cell = record.cells[plan.cell];
+      double& value = row[plan.column];
+      if (plan.as == As::unused) {
+        value = gaps.among_numbers(cell.text) ? data::kGap : 0;
+      } else if (plan.as == As::text || !parse_short(cell.text, end, decimal, value)) {
+        ChunkWords* const words = found.words[plan.column].get();
+        if (words == nullptr || !words->add_known(cell, value)) value = read_slowly(cell, plan);
+      }
+    }
+  });
+  std::erase(found.words, nullptr);
+  found.words.shrink_to_fit();
+  for (const auto& words : found.words) words->finish();
+  return found;
+}
+
+}  // namespace kentron::io

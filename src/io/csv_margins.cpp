@@ -1,0 +1,84 @@
+#include "io/csv_margins.hpp"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <set>
+
+#include "data/texts.hpp"
+#include "io/csv_sample.hpp"
+
+namespace kentron::io {
+namespace {
+
+/// As spreadsheets label such a row, in the languages of most of their users.
+bool names_a_total(std::string_view text) {
+  constexpr auto kLabels = std::to_array<std::string_view>(
+      {"total", "totals", "grand total", "sum", "summe", "gesamt", "ergebnis", "gesamtergebnis",
+       "total général", "total general", "total geral", "totale", "totaal", "Итого", "合计", "总计",
+       "合計"});
+  if (text.ends_with(':')) text.remove_suffix(1);
+  return std::count(kLabels.begin(), kLabels.end(), data::lower_case(text)) > 0;
+}
+
+bool is_dashes(const Cell& cell) {
+  return is_filled(cell) && cell.text.find_first_not_of('-') == std::string_view::npos;
+}
+
+/// The last record that is not empty, if it is one line long and has others above it.
+std::optional<Record> last_record(std::string_view text, char delimiter) {
+  const std::size_t last = text.find_last_not_of(std::string{' ', '\t', '\r', '\n', delimiter});
+  const std::size_t start = text.find_last_of("\r\n", last) + 1;
+  if (last == std::string_view::npos || start == 0) return std::nullopt;
+  Record record;
+  const bool is_whole = RecordReader(text.substr(start), delimiter).next(record) &&
+                        record.bad_quote == nullptr &&
+                        std::count(record.text.begin(), record.text.end(), '"') % 2 == 0;
+  return is_whole ? std::optional(record) : std::nullopt;
+}
+
+bool is_prose(const Record& record) {
+  const Cell& first = record.cells[0];
+  return record.filled_width() == 1 && is_text(first) && first.text.find(' ') < first.text.size();
+}
+
+}  // namespace
+
+bool starts_with_units(std::span<const Record> records) {
+  if (records.size() < 2 || count_cells(records[0], is_number) > 0) return false;
+  const std::size_t dashes = count_cells(records[0], is_dashes);
+  if (dashes > 1 && dashes == count_cells(records[0], is_filled)) return true;
+  std::set<std::string_view> units;
+  for (std::size_t j = 0; j < records[0].cells.size(); ++j) {
+    const Cell& cell = records[0].cells[j];
+    if (!is_text(cell)) continue;
+    const Below below(records, j);
+    if (below.repeats_first || (below.words > 0 && below.numbers > 0)) return false;
+    if (below.numbers > 0) units.insert(cell.text);
+  }
+  // One word, even in several columns, may as well be a slip or a way to say "missing".
+  return units.size() > 1;
+}
+
+std::string_view find_footnotes(std::string_view body, char delimiter) {
+  std::string_view notes;
+  for (auto line = last_record(body, delimiter); line && is_prose(*line);) {
+    const char* const start = line->text.data();
+    line = last_record({body.data(), start}, delimiter);
+    const bool is_set_off = line && !after_line({line->text.end(), start}).empty();
+    if (is_set_off) notes = {start, body.end()};
+  }
+  return notes;
+}
+
+std::string_view find_totals(std::string_view body, char delimiter) {
+  const auto row = last_record(body, delimiter);
+  if (!row || count_cells(*row, is_text) != 1 || count_cells(*row, is_number) == 0) return {};
+  const std::string_view label =
+      std::find_if(row->cells.begin(), row->cells.end(), is_filled)->text;
+  // A label that other rows have too is a category.
+  const bool is_total = names_a_total(label) && body.data() + body.find(label) == label.data();
+  return is_total ? row->text : std::string_view();
+}
+
+}  // namespace kentron::io
