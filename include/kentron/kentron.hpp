@@ -21,6 +21,17 @@ struct Model {
   std::vector<Feature> features{};
 };
 
+/// A model whose centers stay where the caller holds them, in either element type.
+struct ModelView {
+  ModelView(const Model& model)
+      : centers(model.centers.view()), metric(model.metric), features(model.features) {}
+  ModelView(const MatrixView& held, Metric measure) : centers(held), metric(measure) {}
+
+  MatrixView centers;
+  Metric metric;
+  std::span<const Feature> features;
+};
+
 /// A score that has no meaning, as for one cluster, is NaN.
 struct KScore {
   std::int64_t k = 0;
@@ -60,6 +71,12 @@ struct Fit {
   std::optional<KChoice> choice{};
 };
 
+struct Labelling {
+  Labels labels;
+  /// As `Fit::error`. For sparse rows it may differ from that of `assess` in the last digits.
+  double error = 0;
+};
+
 struct Assessment {
   Labels labels;
   /// Each row's distance to its center (not squared), or one minus the cosine.
@@ -76,11 +93,15 @@ std::vector<std::size_t> starting_rows(const MatrixView& rows, const FitOptions&
                                        const RunOptions& run = {});
 
 /// Each row's nearest center; the lowest index wins a tie.
-Labels predict(const Model& model, const MatrixView& rows, const RunOptions& run = {});
+Labels predict(const ModelView& model, const MatrixView& rows, const RunOptions& run = {});
+
+/// `predict`, with the error.
+Labelling predict_with_error(const ModelView& model, const MatrixView& rows,
+                             std::span<const double> weights = {}, const RunOptions& run = {});
 
 /// `predict`, with how far the rows lie from their centers.
-Assessment assess(const Model& model, const MatrixView& rows, std::span<const double> weights = {},
-                  const RunOptions& run = {});
+Assessment assess(const ModelView& model, const MatrixView& rows,
+                  std::span<const double> weights = {}, const RunOptions& run = {});
 
 std::string_view version();
 

@@ -1,22 +1,10 @@
 #pragma once
 
-// Rows against centers that stay where the caller holds them, in either element type.
-
 #include <span>
 
 #include "kentron/kentron.hpp"
 
 namespace kentron {
-
-struct ModelView {
-  ModelView(const Model& model)
-      : centers(model.centers.view()), metric(model.metric), features(model.features) {}
-  ModelView(const MatrixView& held, Metric measure) : centers(held), metric(measure) {}
-
-  MatrixView centers;
-  Metric metric;
-  std::span<const Feature> features;
-};
 
 /// Writes each row's distance to every center, row after row, in the units of
 /// `Assessment::distances`. The rows are in host memory, and the CPU does the work.
@@ -29,17 +17,13 @@ void transform(const ModelView& model, const MatrixView& rows, std::span<double>
 void transform(const ModelView& model, const MatrixView& rows, std::span<float> distances,
                const RunOptions& run = {});
 
-/// The labels of `predict`. For a few rows it is much quicker, since it copies no centers.
-Labels nearest(const ModelView& model, const MatrixView& rows, const RunOptions& run = {});
-
-struct Labelling {
-  Labels labels;
-  /// As `Fit::error`. For sparse rows it may differ from that of `assess` in the last digits.
-  double error = 0;
-};
-
-/// `nearest`, with the error.
-Labelling nearest_with_error(const ModelView& model, const MatrixView& rows,
-                             std::span<const double> weights = {}, const RunOptions& run = {});
+inline Labels nearest(const ModelView& model, const MatrixView& rows, const RunOptions& run = {}) {
+  return predict(model, rows, run);
+}
+inline Labelling nearest_with_error(const ModelView& model, const MatrixView& rows,
+                                    std::span<const double> weights = {},
+                                    const RunOptions& run = {}) {
+  return predict_with_error(model, rows, weights, run);
+}
 
 }  // namespace kentron

@@ -2,6 +2,7 @@
 
 #include "fit/best_run.hpp"
 #include "fit/choose_k.hpp"
+#include "fit/few_rows.hpp"
 #include "fit/runs.hpp"
 #include "fit/shards.hpp"
 #include "kentron/kentron.hpp"
@@ -23,23 +24,24 @@ ReadyShard open_for_fit(Context& context, const MatrixView& rows, const FitOptio
                     context.options().device);
 }
 
-/// Labels the rows once, and returns what `read` takes from the shard.
-template <class Read>
-auto with_labels(const Model& model, const MatrixView& rows, std::span<const double> weights,
-                 const RunOptions& run, const Read& read) {
+void label_once(const ReadyShard& ready, const ModelView& model) {
+  ready.space->check(model.centers);
+  ready.shard->place(model.centers);
+  ready.shard->label();
+}
+
+Labelling label(const ModelView& model, const MatrixView& rows, std::span<const double> weights,
+                const RunOptions& run, bool with_error) {
   Context context(run);
-  const auto [space, shard] = open_shard(context,
-                                         {.rows = rows,
-                                          .weights = weights,
-                                          .metric = model.metric,
-                                          .features = model.features,
-                                          .clusters = model.centers.rows,
-                                          .revisited = false},
-                                         run.device);
-  space->check(model.centers.view());
-  shard->place(model.centers.view());
-  shard->label();
-  return read(*shard, *space);
+  const ReadyShard ready = open_to_label(context, model, rows, weights, run.device);
+  std::optional<Labelling> result;
+  if (run.device == Device::cpu) result = label_few_rows(context, model, rows, weights, with_error);
+  if (!result) {
+    label_once(ready, model);
+    const double cost = with_error ? ready.shard->error().value() : 0;
+    result = {ready.shard->take_labels(), cost};
+  }
+  return {std::move(result->labels), ready.space->error(result->error)};
 }
 
 }  // namespace
@@ -61,19 +63,24 @@ std::vector<std::size_t> starting_rows(const MatrixView& rows, const FitOptions&
   return indices_of(Runs(context, *shard, *space, plain, plain.k).seeds(plain.k, 1).rows, 0);
 }
 
-Labels predict(const Model& model, const MatrixView& rows, const RunOptions& run) {
-  return with_labels(model, rows, {}, run,
-                     [](Shard& shard, const Space&) { return shard.take_labels(); });
+Labels predict(const ModelView& model, const MatrixView& rows, const RunOptions& run) {
+  return label(model, rows, {}, run, false).labels;
 }
 
-Assessment assess(const Model& model, const MatrixView& rows, std::span<const double> weights,
+Labelling predict_with_error(const ModelView& model, const MatrixView& rows,
+                             std::span<const double> weights, const RunOptions& run) {
+  return label(model, rows, weights, run, true);
+}
+
+Assessment assess(const ModelView& model, const MatrixView& rows, std::span<const double> weights,
                   const RunOptions& run) {
-  return with_labels(model, rows, weights, run, [](Shard& shard, const Space& space) {
-    Assessment result{{}, shard.costs(), space.error(shard.error().value())};
-    for (double& distance : result.distances) distance = space.distance(distance);
-    result.labels = shard.take_labels();
-    return result;
-  });
+  Context context(run);
+  const ReadyShard ready = open_to_label(context, model, rows, weights, run.device);
+  label_once(ready, model);
+  Assessment result{{}, ready.shard->costs(), ready.space->error(ready.shard->error().value())};
+  for (double& distance : result.distances) distance = ready.space->distance(distance);
+  result.labels = ready.shard->take_labels();
+  return result;
 }
 
 std::string_view version() { return KENTRON_VERSION; }

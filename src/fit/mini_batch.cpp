@@ -159,7 +159,7 @@ void round_centers(MiniBatchState& state) {
 
 void label_all(Context& context, const MatrixView& rows, std::span<const double> weights,
                MiniBatchFit& result) {
-  Labelling found = nearest_with_error(result.state.model, rows, weights, context.options());
+  Labelling found = predict_with_error(result.state.model, rows, weights, context.options());
   result.labels = std::move(found.labels);
   result.error = found.error;
 }

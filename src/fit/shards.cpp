@@ -82,4 +82,16 @@ ReadyShard open_shard(Context& context, const ShardInput& input, Device device) 
   return {std::move(space), std::move(shard)};
 }
 
+ReadyShard open_to_label(Context& context, const ModelView& model, const MatrixView& rows,
+                         std::span<const double> weights, Device device) {
+  return open_shard(context,
+                    {.rows = rows,
+                     .weights = weights,
+                     .metric = model.metric,
+                     .features = model.features,
+                     .clusters = model.centers.rows,
+                     .revisited = false},
+                    device);
+}
+
 }  // namespace kentron

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "base/context.hpp"
+#include "kentron/kentron.hpp"
 #include "shard/shard.hpp"
 
 namespace kentron {
@@ -15,5 +16,9 @@ struct ReadyShard {
 
 /// The only place that knows which kinds of shard there are. It checks the input.
 ReadyShard open_shard(Context& context, const ShardInput& input, Device device);
+
+/// For one pass against a model's centers, which are still to be checked and placed.
+ReadyShard open_to_label(Context& context, const ModelView& model, const MatrixView& rows,
+                         std::span<const double> weights, Device device);
 
 }  // namespace kentron

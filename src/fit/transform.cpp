@@ -4,8 +4,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <numeric>
-#include <optional>
 
 #include "fit/shards.hpp"
 #include "shard/host_rows.hpp"
@@ -17,24 +15,6 @@
 
 namespace kentron {
 namespace {
-
-ReadyShard open_for(Context& context, const ModelView& model, const MatrixView& rows,
-                    std::span<const double> weights, Device device) {
-  return open_shard(context,
-                    {.rows = rows,
-                     .weights = weights,
-                     .metric = model.metric,
-                     .features = model.features,
-                     .clusters = model.centers.rows,
-                     .revisited = false},
-                    device);
-}
-
-/// Calls `work` with rows that have been checked, as the metric sees them.
-template <class Work>
-auto as_measured(Context& context, Metric metric, const MatrixView& rows, const Work& work) {
-  return metric == Metric::cosine ? work(unit_rows(context, rows, 0).view()) : work(rows);
-}
 
 void scan_all(Context& context, const Space& space, const MatrixView& centers,
               const MatrixView& rows, const simd::DistanceTable& table) {
@@ -93,7 +73,7 @@ template <class T>
 void transform_as(ElementType type, const ModelView& model, const MatrixView& given,
                   std::span<T> distances, const RunOptions& run) {
   Context context(run);
-  const std::unique_ptr<Space> space = open_for(context, model, given, {}, Device::cpu).space;
+  const std::unique_ptr<Space> space = open_to_label(context, model, given, {}, Device::cpu).space;
   space->check(model.centers);
   if (distances.size() != given.rows * model.centers.rows) {
     throw OptionError(fmt::format("there is room for {} distances, but {} are needed",
@@ -106,133 +86,6 @@ void transform_as(ElementType type, const ModelView& model, const MatrixView& gi
   });
 }
 
-/// The costs of a few rows at all centers.
-struct Estimates {
-  Matrix costs;
-  /// For each row, what its costs were subtracted from, which bounds their errors.
-  std::vector<double> scales;
-};
-
-Estimates dense_estimates(const MatrixView& centers, const MatrixView& rows) {
-  Estimates found{Matrix(rows.rows, centers.rows), std::vector<double>(rows.rows)};
-  const Matrix wide = widened(rows);
-  const Labels only(centers.rows);
-  for (std::size_t i = 0; i < rows.rows; ++i) {
-    // The reference distance is the same either way round.
-    simd::own_distances(centers, wide.row(i).data(), only.data(), found.costs.row(i).data());
-  }
-  return found;
-}
-
-/// Returns the columns that the rows use, and writes each cell's place among them.
-std::vector<std::int32_t> used_columns(const MatrixView& rows, std::span<std::int32_t> places) {
-  const std::span indices(rows.indices + rows.row_starts[0], places.size());
-  if (rows.rows == 1) {
-    std::iota(places.begin(), places.end(), 0);
-    return {indices.begin(), indices.end()};
-  }
-  std::vector<std::int32_t> place_of(rows.columns);
-  for (const std::int32_t j : indices) place_of[j] = 1;
-  std::vector<std::int32_t> used;
-  for (std::size_t j = 0; j < rows.columns; ++j) {
-    if (place_of[j] == 0) continue;
-    place_of[j] = static_cast<std::int32_t>(used.size());
-    used.push_back(static_cast<std::int32_t>(j));
-  }
-  std::ranges::transform(indices, places.begin(), [&](std::int32_t j) { return place_of[j]; });
-  return used;
-}
-
-Estimates sparse_estimates(Context& context, const MatrixView& centers, MatrixView rows) {
-  constexpr std::size_t kGroup = simd::kSparseGroup;
-  const Buffer<std::int32_t> places(rows.row_starts[rows.rows]);
-  const std::size_t cells = stored_values(rows).columns;
-  const std::vector<std::int32_t> used = used_columns(rows, {&places[rows.row_starts[0]], cells});
-  rows.indices = places.data();
-  Estimates found{Matrix(rows.rows, centers.rows), std::vector<double>(rows.rows)};
-  for (std::size_t i = 0; i < rows.rows; ++i) {
-    const MatrixView row = stored_values(rows.slice(i, 1));
-    found.scales[i] = with_values(row, [&](const auto* x) {
-      return std::inner_product(x, x + row.columns, x, 0.0, std::plus(), std::multiplies<double>());
-    });
-  }
-  std::vector<double> lengths(centers.rows);
-  const std::size_t work = 4 * kGroup * (centers.columns + cells);
-  context.parallel(divide_up(centers.rows, kGroup), work, [&](const Share& share) {
-    const Buffer<double> products(rows.rows * kGroup);
-    for (std::size_t j = share.first * kGroup; j < share.end() * kGroup; j += kGroup) {
-      const std::size_t count = std::min(kGroup, centers.rows - j);
-      simd::sparse_products(rows, used, centers.slice(j, count), &lengths[j], products.data());
-      for (std::size_t i = 0; i < rows.rows; ++i) {
-        for (std::size_t c = 0; c < count; ++c) {
-          found.costs.row(i)[j + c] =
-              found.scales[i] + lengths[j + c] - 2 * products[i * kGroup + c];
-        }
-      }
-    }
-  });
-  const double longest = *std::ranges::max_element(lengths);
-  for (double& scale : found.scales) scale += longest;
-  return found;
-}
-
-/// Whether a shard would spend more time on taking in the centers than on the rows.
-bool are_few(const ModelView& model, const MatrixView& rows) {
-  const MatrixView& centers = model.centers;
-  if (model.metric == Metric::manhattan || !model.features.empty()) return false;
-  if (centers.rows == 0 || centers.sparse() || centers.columns != rows.columns) return false;
-  if (!rows.sparse()) return rows.rows <= 8;
-  return stored_values(rows).columns <= 16 * rows.columns && rows.rows * centers.rows <= 1 << 24;
-}
-
-/// Nothing, unless the estimates prove every label, and have kept the digits of the error.
-std::optional<Labelling> settle(const Estimates& found, std::size_t columns,
-                                std::span<const double> weights, bool with_error) {
-  // An estimate and a reference cost each come from sums of at most `columns` terms, none of them
-  // beyond twice the scale. This is more than the errors of two of each.
-  const double rounding = 0x1p-49 * static_cast<double>(columns + 16);
-  Labelling result{Labels(found.costs.rows)};
-  ExactTotal error;
-  double scales = 0;
-  for (std::size_t i = 0; i < found.costs.rows; ++i) {
-    const std::span costs = found.costs.row(i);
-    const auto least = std::ranges::min_element(costs);
-    const double limit = *least + rounding * found.scales[i] + 1e-270;
-    const auto ruled_out = [&](double cost) { return cost > limit && cost < 1e270; };
-    if (!(limit < 1e270) || std::ranges::count_if(costs, ruled_out) + 1 < std::ssize(costs))
-      return {};
-    result.labels[i] = static_cast<std::int32_t>(least - costs.begin());
-    const double weight = weights.empty() ? 1 : weights[i];
-    error.add(weight * std::max(*least, 0.0));
-    scales += weight * found.scales[i];
-  }
-  result.error = error.value();
-  if (with_error && result.error < simd::kCancelled * scales) return {};
-  return result;
-}
-
-Labelling label(const ModelView& model, const MatrixView& given, std::span<const double> weights,
-                const RunOptions& run, bool with_error) {
-  Context context(run);
-  const auto [space, shard] = open_for(context, model, given, weights, run.device);
-  std::optional<Labelling> result;
-  if (run.device == Device::cpu && are_few(model, given)) {
-    const Estimates found = as_measured(context, model.metric, given, [&](const MatrixView& rows) {
-      return rows.sparse() ? sparse_estimates(context, model.centers, rows)
-                           : dense_estimates(model.centers, rows);
-    });
-    result = settle(found, given.columns, weights, with_error);
-  }
-  if (!result) {
-    space->check(model.centers);
-    shard->place(model.centers);
-    shard->label();
-    const double cost = with_error ? shard->error().value() : 0;
-    result = {shard->take_labels(), cost};
-  }
-  return {std::move(result->labels), space->error(result->error)};
-}
-
 }  // namespace
 
 void transform(const ModelView& model, const MatrixView& rows, std::span<double> distances,
@@ -243,15 +96,6 @@ void transform(const ModelView& model, const MatrixView& rows, std::span<double>
 void transform(const ModelView& model, const MatrixView& rows, std::span<float> distances,
                const RunOptions& run) {
   transform_as(ElementType::float32, model, rows, distances, run);
-}
-
-Labels nearest(const ModelView& model, const MatrixView& rows, const RunOptions& run) {
-  return label(model, rows, {}, run, false).labels;
-}
-
-Labelling nearest_with_error(const ModelView& model, const MatrixView& rows,
-                             std::span<const double> weights, const RunOptions& run) {
-  return label(model, rows, weights, run, true);
 }
 
 }  // namespace kentron

@@ -6,6 +6,7 @@
 
 #include "base/buffer.hpp"
 #include "base/context.hpp"
+#include "kentron/options.hpp"
 #include "space/survey.hpp"
 
 namespace kentron {
@@ -23,5 +24,11 @@ void survey_mixed(Context& context, const MatrixView& rows, std::span<const Feat
 
 /// The rows at unit length. It refuses a row without a direction.
 OwnedRows unit_rows(Context& context, const MatrixView& rows, std::size_t first_row);
+
+/// Calls `work` with rows that have been checked, as the metric sees them.
+template <class Work>
+auto as_measured(Context& context, Metric metric, const MatrixView& rows, const Work& work) {
+  return metric == Metric::cosine ? work(unit_rows(context, rows, 0).view()) : work(rows);
+}
 
 }  // namespace kentron

@@ -207,18 +207,6 @@ void sparse_products(const MatrixView& rows, std::span<const std::int32_t> colum
   });
 }
 
-void add_row(const MatrixView& rows, std::size_t row, double factor, std::span<double> sum) {
-  with_values(rows.slice(row, 1), [&](const auto* values) HWY_ATTR {
-    if (!rows.sparse()) {
-      for (std::size_t j = 0; j < sum.size(); ++j) sum[j] += factor * values[j];
-      return;
-    }
-    for (auto at = rows.row_starts[row]; at < rows.row_starts[row + 1]; ++at) {
-      sum[rows.indices[at]] += factor * values[at];
-    }
-  });
-}
-
 }  // namespace kentron::simd::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -238,10 +226,6 @@ bool dense_distances(const MatrixView& rows, const Panels& panels, const Distanc
 void sparse_products(const MatrixView& rows, std::span<const std::int32_t> columns,
                      const MatrixView& centers, double* lengths, double* products) {
   KENTRON_DISPATCH(sparse_products, rows, columns, centers, lengths, products);
-}
-
-void add_row(const MatrixView& rows, std::size_t row, double factor, std::span<double> sum) {
-  KENTRON_DISPATCH(add_row, rows, row, factor, sum);
 }
 
 }  // namespace kentron::simd

@@ -65,7 +65,4 @@ constexpr std::size_t kSparseGroup = 8;
 void sparse_products(const MatrixView& rows, std::span<const std::int32_t> columns,
                      const MatrixView& centers, double* lengths, double* products);
 
-/// Adds `factor` times one of `rows`, which may be sparse, to `sum`.
-void add_row(const MatrixView& rows, std::size_t row, double factor, std::span<double> sum);
-
 }  // namespace kentron::simd

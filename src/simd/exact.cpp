@@ -79,8 +79,8 @@ HWY_INLINE TallyLayout with_limbs(TallyLayout layout) {
 }
 
 template <class T>
-HWY_INLINE void add_row(const TallyLayout& layout, const T* row, const double* weight, double sign,
-                        double* tally) {
+HWY_INLINE void tally_row(const TallyLayout& layout, const T* row, const double* weight,
+                          double sign, double* tally) {
   const auto add = [=](std::size_t place, double amount) { tally[place] += amount; };
   if (weight == nullptr) {
     KENTRON_INDEPENDENT
@@ -111,8 +111,8 @@ void move_rows_in(const TallyLayout& given, const T* rows, const double* weights
       const Move move = moves[i];
       const T* row = rows + move.row * layout.columns;
       const double* weight = weights != nullptr ? weights + move.row : nullptr;
-      if (move.from >= 0) add_row(layout, row, weight, -1, tallies + move.from * layout.width());
-      if (move.to >= 0) add_row(layout, row, weight, 1, tallies + move.to * layout.width());
+      if (move.from >= 0) tally_row(layout, row, weight, -1, tallies + move.from * layout.width());
+      if (move.to >= 0) tally_row(layout, row, weight, 1, tallies + move.to * layout.width());
     }
   });
 }
@@ -197,6 +197,18 @@ std::size_t normalize(const MatrixView& rows, ElementType type, void* units) {
   });
 }
 
+void add_row(const MatrixView& rows, std::size_t row, double factor, std::span<double> sum) {
+  with_values(rows.slice(row, 1), [&](const auto* values) HWY_ATTR {
+    if (!rows.sparse()) {
+      for (std::size_t j = 0; j < sum.size(); ++j) sum[j] += factor * values[j];
+      return;
+    }
+    for (auto at = rows.row_starts[row]; at < rows.row_starts[row + 1]; ++at) {
+      sum[rows.indices[at]] += factor * values[at];
+    }
+  });
+}
+
 }  // namespace kentron::simd::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -230,6 +242,10 @@ void mean(const TallyLayout& layout, const double* tally, ElementType type, doub
 
 std::size_t normalize(const MatrixView& rows, ElementType type, void* units) {
   KENTRON_DISPATCH(normalize, rows, type, units);
+}
+
+void add_row(const MatrixView& rows, std::size_t row, double factor, std::span<double> sum) {
+  KENTRON_DISPATCH(add_row, rows, row, factor, sum);
 }
 
 }  // namespace kentron::simd

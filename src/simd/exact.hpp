@@ -64,6 +64,9 @@ void move_cells(const TallyLayout& layout, const double* weights, std::span<cons
   }
 }
 
+/// Adds `factor` times one of `rows`, which may be sparse, to `sum`.
+void add_row(const MatrixView& rows, std::size_t row, double factor, std::span<double> sum);
+
 /// The mean of one cluster of positive weight, rounded to `type`.
 void mean(const TallyLayout& layout, const double* tally, ElementType type, double* center);
 

@@ -40,7 +40,7 @@ TEST(BadInput, Shapes) {
   EXPECT_TRUE(refuses<DataError>({1, 2, 3, 4}, {.k = 3}, "only 2 rows"));
   EXPECT_TRUE(
       refuses<DataError>({1, 2}, {.k = 1, .start = Matrix(1, 3).view()}, "the centers have 3"));
-  EXPECT_THROW(predict({Matrix(1, 3)}, Matrix(4, 2).view()), DataError);
+  EXPECT_THROW(predict(Model{Matrix(1, 3)}, Matrix(4, 2).view()), DataError);
 }
 
 TEST(BadInput, TheFirstBadCellIsNamed) {

@@ -91,8 +91,8 @@ TEST(Transform, RefusesATableOfAnotherSize) {
 
 void expect_as_assessed(const Model& model, const MatrixView& rows) {
   const Assessment expected = assess(model, rows);
-  EXPECT_EQ(nearest(model, rows), expected.labels);
-  const Labelling found = nearest_with_error(model, rows);
+  EXPECT_EQ(predict(model, rows), expected.labels);
+  const Labelling found = predict_with_error(model, rows);
   EXPECT_EQ(found.labels, expected.labels);
   EXPECT_NEAR(found.error, expected.error, rows.sparse() ? 1e-10 * expected.error : 0);
 }
@@ -120,11 +120,11 @@ TEST(Nearest, RefusesCentersThatPredictRefuses) {
     for (const std::size_t place : {1, 3}) {
       Model model{Matrix(2, 2)};
       model.centers.values[place] = value;
-      EXPECT_THROW(nearest(model, row.view()), DataError);
-      EXPECT_THROW(nearest(model, to_sparse(row.view()).view()), DataError);
+      EXPECT_THROW(predict(model, row.view()), DataError);
+      EXPECT_THROW(predict(model, to_sparse(row.view()).view()), DataError);
     }
   }
-  EXPECT_THROW(nearest(Model{Matrix(2, 3)}, row.view()), DataError);
+  EXPECT_THROW(predict(Model{Matrix(2, 3)}, row.view()), DataError);
 }
 
 }  // namespace
