@@ -97,7 +97,7 @@ void expect_as_assessed(const Model& model, const MatrixView& rows) {
   EXPECT_NEAR(found.error, expected.error, rows.sparse() ? 1e-10 * expected.error : 0);
 }
 
-TEST(Nearest, GivesTheLabelsOfPredictForAFewRows) {
+TEST(FewRows, GetTheLabelsThatAShardGives) {
   for (const Case& spec : small_cases(240)) {
     SCOPED_TRACE(spec);
     const Input input(spec);
@@ -113,7 +113,7 @@ TEST(Nearest, GivesTheLabelsOfPredictForAFewRows) {
   }
 }
 
-TEST(Nearest, RefusesCentersThatPredictRefuses) {
+TEST(FewRows, RefusesCentersThatPredictRefuses) {
   Matrix row(1, 2);
   row.values = {1, 0};
   for (const double value : {std::nan(""), std::numeric_limits<double>::infinity(), 1e141}) {
