@@ -57,9 +57,9 @@ TEST(CsvCells, ChunksGiveTheCellsOfTheWholeText) {
 
 TEST(CsvCells, LongTextsSplitAsTheirShortRecordsDo) {
   // A record on its own is too short for the vector kernel.
-  const std::vector<std::string> cells{"",           "1",       " a ",      "\"\"",
-                                       "\"x,\ny\"",  "\" q \"", "5\" nail", " \"p\" ",
-                                       "\"a\"\"b\"", "\tz",     "é"};
+  const std::vector<std::string> cells{"",          "1",       " a ",      "\"\"",
+                                       "\"x,\ny\"", "\" q \"", "5\" nail", " \"p\" ",
+                                       R"("a""b")", "\tz",     "é"};
   std::mt19937 random(5);
   std::string text;
   Grid right;
