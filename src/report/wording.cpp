@@ -146,8 +146,8 @@ std::string headline(const TableModel& model) {
 
 std::string method_text(const TableModel& model) {
   const bool is_scaled = model.scaling != Scaling::none;
-  const std::string method = fmt::format("Distance: {}, {} scaling", name_of(model.metric),
-                                         is_scaled ? name_of(model.scaling) : "no");
+  std::string method = fmt::format("Distance: {}, {} scaling", name_of(model.metric),
+                                   is_scaled ? name_of(model.scaling) : "no");
   if (!model.record) return method;
   return fmt::format("{}; {} after {}; error {:.7g}{}", method,
                      model.record->converged ? "converged" : "stopped by --max-iter",

@@ -74,6 +74,11 @@ def test_an_unseen_class_counts_as_wrong_and_a_missing_one_not_at_all() -> None:
     assert b"50.00%" in run("classify", "t.csv", "--target", "kind", "--test", "test.csv").stdout
 
 
+def test_a_class_is_no_formula() -> None:
+    classify(write("t.csv", "x,kind\n1,=1+1\n9,b\n"), "--target", "kind", "--model", "m.json")
+    assert predicted("m.json", write("new.csv", "x\n2\n8\n"))["class"].tolist() == ["'=1+1", "b"]
+
+
 def test_files_without_names_match_by_position() -> None:
     np.save("t.npy", np.array([[0, 0, 7], [1, 1, 7], [9, 9, 3], [8, 9, 3]], "f4"))
     write("test.csv", "0.5,0.5,7\n7,7,3\n7,7,7\n")
