@@ -1,7 +1,8 @@
 """Time kentron beside each peer on the same work, and print a table of the ratios.
 
 Each contender runs in a process of its own, in the Python that PYTHON_<CONTENDER> names, or else in
-this one. A time is the best of the calls that fit in a few seconds.
+this one. A time is the best of the calls that fit in a few seconds. Default fits take a new
+seed each time, and report the median time and the mean error.
 """
 
 from __future__ import annotations
@@ -29,6 +30,8 @@ TASKS = {
     "default": "a fit with default settings",
 }
 REPEAT_SECONDS = 3.0
+SEEDS_SECONDS = 15.0
+MOST_SEEDS = 10
 # Elkan's method keeps a table of all distances.
 MOST_ELKAN_CELLS = 5e8
 
@@ -51,11 +54,16 @@ def time_here(contender: str, task: str, folder: Path) -> dict[str, float]:
     if job is None:
         return {}
     times: list[float] = []
-    while sum(times) < REPEAT_SECONDS and len(times) < 50:
+    results: list[Array] = []
+    limit, most = (SEEDS_SECONDS, MOST_SEEDS) if task == "default" else (REPEAT_SECONDS, 50)
+    while sum(times) < limit and len(times) < most:
         began = time.perf_counter()
-        centers = job()
+        results.append(job())
         times.append(time.perf_counter() - began)
-    return {"seconds": min(times), "error": squared_error(rows, centers)}
+    if task != "default":
+        return {"seconds": min(times), "error": squared_error(rows, results[-1])}
+    errors = [squared_error(rows, centers) for centers in results]
+    return {"seconds": statistics.median(times), "error": statistics.fmean(errors)}
 
 
 def time_apart(contender: str, task: str, folder: Path) -> dict[str, float]:
@@ -81,7 +89,7 @@ def compare(name: str, task: str, peers: list[str], seed: int) -> float:
     ratio = fastest["seconds"] / ours["seconds"]
     cells = [f"{result['seconds']:.3g}" if result else "" for result in results.values()]
     shape = f"{rows.shape[0]:,} x {rows.shape[1]}, {len(start)}"
-    errors = f"{ours['error'] / results[peers[0]]['error']:.3f}"
+    errors = f"{ours['error'] / results[peers[0]]['error']:.4f}"
     print(f"| {name} | {shape} | {' | '.join(cells)} | {ratio:.1f}x | {errors} |", flush=True)
     return ratio
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -22,12 +23,14 @@ def estimator(module: str, task: str, rows: Array, start: Array, **options: Any)
     if task == "predict":
         model = kmeans(init=start, max_iter=2).fit(rows)
         return lambda: (model.predict(rows), model.cluster_centers_)[1]
+    if task == "default":
+        seeds = count()
+        return lambda: kmeans(random_state=next(seeds)).fit(rows).cluster_centers_
     settings: dict[str, Any] = {
         "fit": {"init": start, "max_iter": ITERATIONS, "tol": 0},
         "seed": {"max_iter": 1, "tol": 0, "random_state": 0},
-        "default": {"random_state": 0},
     }[task]
-    if module == "kentron" and task != "default":
+    if module == "kentron":
         settings["effort"] = "plain"
     return lambda: kmeans(**settings).fit(rows).cluster_centers_
 

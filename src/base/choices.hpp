@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string_view>
 
@@ -20,6 +21,11 @@ Choice parse_choice(std::string_view option, std::span<const std::string_view> n
   }
   throw OptionError(
       fmt::format("{} must be '{}', not '{}'", option, fmt::join(names, "' or '"), name));
+}
+
+inline void check_at_least(std::string_view option, std::int64_t value, std::int64_t least) {
+  if (value >= least) return;
+  throw OptionError(fmt::format("{} must be at least {}, not {}", option, least, value));
 }
 
 }  // namespace kentron

@@ -8,6 +8,7 @@
 #include <numeric>
 #include <utility>
 
+#include "base/choices.hpp"
 #include "base/integers.hpp"
 #include "fit/batch_step.hpp"
 #include "fit/lloyd.hpp"
@@ -35,7 +36,7 @@ void validate(const MiniBatchOptions& options) {
   if (options.metric == Metric::manhattan) {
     throw OptionError("mini-batch k-means takes the euclidean or cosine metric");
   }
-  if (options.batch_size < 1) throw OptionError("the batch size must be at least 1");
+  check_at_least("the batch size", options.batch_size, 1);
   if (!(options.reassignment_ratio >= 0))
     throw OptionError("the reassignment ratio must be 0 or more");
 }

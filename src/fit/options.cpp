@@ -26,11 +26,6 @@ constexpr std::int64_t kMostClusters = 1 << 30;
 /// Float32 cells hold their indices exactly.
 constexpr std::size_t kMostCategories = 1 << 24;
 
-void check_at_least(std::string_view option, std::int64_t value, std::int64_t least) {
-  if (value >= least) return;
-  throw OptionError(fmt::format("{} must be at least {}, not {}", option, least, value));
-}
-
 void check_k(std::int64_t k) {
   check_at_least("the number of clusters", k, 1);
   if (k <= kMostClusters) return;

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "base/choices.hpp"
 #include "base/context.hpp"
 #include "base/random.hpp"
 #include "kentron/kentron.hpp"
@@ -70,13 +71,9 @@ void check_shape(const MatrixView& rows, const QuantizerOptions& options) {
 }  // namespace
 
 void validate(const QuantizerOptions& options) {
-  const auto require = [](std::string_view name, std::int64_t value, std::int64_t least) {
-    if (value >= least) return;
-    throw OptionError(fmt::format("{} must be at least {}, not {}", name, least, value));
-  };
-  require("n_codes", options.n_codes, 1);
-  require("n_subspaces", options.n_subspaces, 1);
-  require("rows_per_code", options.rows_per_code, 0);
+  check_at_least("n_codes", options.n_codes, 1);
+  check_at_least("n_subspaces", options.n_subspaces, 1);
+  check_at_least("rows_per_code", options.rows_per_code, 0);
   validate(FitOptions{.k = options.n_codes});
 }
 
