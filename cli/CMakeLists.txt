@@ -14,8 +14,4 @@ set_target_properties(kentron_command PROPERTIES
 # the linker would take this file's slow copies of std::string's functions for the whole command.
 set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
-if(SKBUILD)
-  install(TARGETS kentron_command DESTINATION "${SKBUILD_SCRIPTS_DIR}")
-else()
-  install(TARGETS kentron_command)
-endif()
+install(TARGETS kentron_command)

@@ -8,6 +8,7 @@
 
 #include "arguments.hpp"
 #include "console.hpp"
+#include "io/foreign.hpp"
 #include "io/output.hpp"
 #include "kentron/errors.hpp"
 #include "weka/command.hpp"
@@ -16,10 +17,11 @@ namespace kentron::cli {
 
 static void execute(const TextRequest& request) { std::cout << request.text; }
 
-int run(int argc, const char* const* argv) {
+int run(int argc, const char* const* argv, const io::ForeignFormats* formats) {
   constexpr int kBadData = 1;
   constexpr int kBadUsage = 2;
   io::remove_temporaries_on_signals();
+  io::use_foreign_formats(formats);
   try {
     if (argc > 1 && std::string_view(argv[1]) == "weka") {
       weka::run_command(std::vector<std::string>(argv + 2, argv + argc),

@@ -3,9 +3,13 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
   OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(_core NB_SUPPRESS_WARNINGS core.cpp)
-target_link_libraries(_core PRIVATE kentron)
-target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR}/src)
+if(NOT KENTRON_COMMAND)
+  message(FATAL_ERROR "The Python package holds the command, so it needs KENTRON_COMMAND")
+endif()
+
+nanobind_add_module(_core NB_SUPPRESS_WARNINGS
+  command.cpp core.cpp models.cpp quantizer.cpp tables.cpp)
+target_link_libraries(_core PRIVATE kentron_cli)
 
 # An importable package in the build tree, for the tests and benchmarks.
 set(package ${PROJECT_BINARY_DIR}/python/kentron)

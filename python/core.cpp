@@ -1,17 +1,11 @@
 // The extension module: it converts arguments, results and errors, and does nothing else.
 
-#include <nanobind/stl/optional.h>
-#include <nanobind/stl/pair.h>
-#include <nanobind/stl/string.h>
-#include <nanobind/stl/string_view.h>
-#include <nanobind/stl/tuple.h>
-#include <nanobind/stl/vector.h>
-
 #include <string>
 #include <tuple>
 
 #include "arrays.hpp"
 #include "base/buffer.hpp"
+#include "calls.hpp"
 #include "kentron/mini_batch.hpp"
 #include "kentron/transform.hpp"
 
@@ -21,38 +15,23 @@ namespace {
 constexpr std::string_view kTableAdvice =
     "kentron.TableKMeans takes tables with missing values, text and categories";
 
-/// The threads and the device.
-using Run = std::pair<int, std::string_view>;
 /// The centers, their weights, the steps, and the rows since the last review.
 using State = std::tuple<Dense, Vector<double>, std::int64_t, std::size_t>;
 
-RunOptions options_of(const Run& run) {
-  return {.threads = run.first, .device = parse_device(run.second), .check_interrupt = [] {
-            const nb::gil_scoped_acquire gil;
-            if (PyErr_CheckSignals() != 0) throw nb::python_error();
-          }};
-}
-
-template <class Work>
-auto without_gil(const Work& work) {
-  const nb::gil_scoped_release released;
-  return work();
-}
-
-nb::tuple fit_rows(const Rows& rows, const Weights& weights, std::int64_t k,
-                   std::string_view metric, std::string_view effort, std::string_view init,
+nb::tuple fit_rows(const Rows& rows, const Weights& weights, nb::handle k, std::string_view metric,
+                   std::string_view effort, std::string_view init,
                    const std::optional<Dense>& start, std::int64_t restarts, std::int64_t max_iter,
                    double tol, std::uint64_t seed, const Run& how, const nb::object& on_iteration) {
-  const FitOptions options{.k = k,
-                           .metric = parse_metric(metric),
-                           .effort = parse_effort(effort),
-                           .init = parse_init(init),
-                           .start = start ? std::optional(view_of(*start)) : std::nullopt,
-                           .restarts = restarts,
-                           .max_iter = max_iter,
-                           .tol = tol,
-                           .seed = seed,
-                           .weights = span_of(weights)};
+  FitOptions options{.metric = parse_metric(metric),
+                     .effort = parse_effort(effort),
+                     .init = parse_init(init),
+                     .start = start ? std::optional(view_of(*start)) : std::nullopt,
+                     .restarts = restarts,
+                     .max_iter = max_iter,
+                     .tol = tol,
+                     .seed = seed,
+                     .weights = span_of(weights)};
+  set_k(options, k);
   RunOptions run = options_of(how);
   if (!on_iteration.is_none()) {
     run.on_progress = [&](const Progress& progress) {
@@ -65,7 +44,7 @@ nb::tuple fit_rows(const Rows& rows, const Weights& weights, std::int64_t k,
   Fit result = without_gil([&] { return fit(rows.view(), options, run); });
   return nb::make_tuple(array_of(std::move(result.model.centers), rows.view().type),
                         array_of(std::move(result.labels)), result.error, result.iterations,
-                        result.converged, result.warnings);
+                        result.converged, result.warnings, tuple_of(result.choice));
 }
 
 nb::tuple plus_plus(const Rows& rows, const Weights& weights, std::int64_t k,
@@ -201,6 +180,10 @@ void define(nb::module_& module) {
   module.def("transform", distances, arg("rows"), arg("centers"), arg("metric"), arg("run"));
   module.def("error", error, arg("rows"), arg("weights").none(), arg("centers"), arg("metric"),
              arg("run"));
+  define_command(module);
+  define_models(module);
+  define_quantizer(module);
+  define_tables(module);
 }
 
 }  // namespace

@@ -7,6 +7,10 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$root/build/release
 venv=$root/build/venv
 
+# With ccache, a wheel's build finds the core compiled already.
+use_ccache() { export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$1; }
+if command -v ccache >/dev/null; then use_ccache "$root"; fi
+
 say() { echo "kentron set-up: $*" >&2; }
 
 # quietly COMMAND...: shows the command's output only if it fails.
@@ -91,14 +95,28 @@ build_kentron() {
   compile "$build" "$@"
 }
 
-# Builds everything, and puts first on PATH a python that imports the built package, and `kentron`.
-enter_environment() {
-  build_kentron
-  need_pip numpy 'scikit-learn>=1.6'
+link_package() {
   local site
   for site in "$venv"/lib/python*/site-packages; do
     echo "$build/python" >"$site/kentron.pth"
   done
+}
+
+# Makes $work, a temporary folder outside the checkout. pip's builds go there, laid out as $build is.
+prepare_pip_builds() {
+  need_build_packages
+  need_apt ccache git
+  work=$(mktemp -d)
+  trap 'rm -rf "$work"' EXIT
+  use_ccache "$work"
+  export TMPDIR=$work SKBUILD_BUILD_DIR=build/wheel
+}
+
+# Builds everything, and puts first on PATH a python that imports the built package, and `kentron`.
+enter_environment() {
+  build_kentron
+  need_pip numpy 'scikit-learn>=1.6'
+  link_package
   ln -sf "$build/bin/kentron" "$venv/bin/kentron"
   export PATH=$venv/bin:$PATH
 }

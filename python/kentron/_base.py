@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
-import warnings
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -20,46 +18,48 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from kentron import _core
-from kentron._convert import Floats, as_centers, as_matrix, as_rows, as_weights, is_frame, on_host
-from kentron._parameters import Constraints, Seed, check_parameters
+from kentron._convert import (
+    Data,
+    Floats,
+    as_centers,
+    as_matrix,
+    as_rows,
+    as_weights,
+    is_frame,
+    on_host,
+)
+from kentron._estimator import Estimator, State
+from kentron._messages import warn
+from kentron._parameters import Constraints, Seed, check_parameters, check_room
 
 if TYPE_CHECKING:
     from typing_extensions import Self
 
-# An array, a list of rows, a data frame or a sparse matrix; they have no type in common.
-Data = Any
 Init = str | ArrayLike | Callable[[Any, int, np.random.RandomState], ArrayLike]
-
-
-def check_room(rows: _core.Rows, n_clusters: int) -> None:
-    if rows.count < n_clusters:
-        raise ValueError(f"n_samples={rows.count} should be >= n_clusters={n_clusters}.")
 
 
 class CenterEstimator(
     ClassNamePrefixFeaturesOutMixin,  # type: ignore[misc]
     TransformerMixin,  # type: ignore[misc]
     ClusterMixin,  # type: ignore[misc]
-    BaseEstimator,  # type: ignore[misc]
+    Estimator,
 ):
     _parameter_constraints: ClassVar[Constraints]
     # The number of starts that n_init="auto" means, where one is not enough.
     _random_starts: ClassVar[int]
+    # What a file holds beside the centers and the columns.
+    _saved: ClassVar[tuple[str, ...]] = ("inertia_", "n_iter_")
 
     n_clusters: int
     init: Init
     n_init: int | str
     random_state: Seed
     metric: str
-    n_threads: int | None
-    device: str
 
     cluster_centers_: Floats
     labels_: NDArray[np.int32]
     inertia_: float
     n_iter_: int
-    n_features_in_: int
-    feature_names_in_: NDArray[np.object_]
 
     def fit(self, X: Data, y: Any = None, sample_weight: ArrayLike | None = None) -> Self:
         """Find the centers. `y` is ignored. A fit that fails leaves the model as it was."""
@@ -109,14 +109,10 @@ class CenterEstimator(
         check_parameters(self)
         matrix = as_matrix(X)
         rows = as_rows(matrix)
-        check_room(rows, self.n_clusters)
-        names = None if _is_nameless(X) else _column_names(X)
+        check_room(rows.count, self.n_clusters)
+        names = column_names(X)
         fit(matrix, rows, as_weights(sample_weight, rows.count))
-        self.n_features_in_ = rows.columns
-        if names is None:
-            self.__dict__.pop("feature_names_in_", None)
-        else:
-            self.feature_names_in_ = names
+        self._set_columns(rows.columns, names)
         return self
 
     def _count_starts(self) -> int:
@@ -157,8 +153,17 @@ class CenterEstimator(
             ConvergenceWarning,
         )
 
-    def _run(self) -> tuple[int, str]:
-        return int(self.n_threads or 0), self.device
+    def _as_saved(self) -> tuple[_core.Model, State]:
+        centers = as_centers(self.cluster_centers_)
+        fitted = {name: getattr(self, name) for name in self._saved if hasattr(self, name)}
+        return self._model_of(centers, self.metric), {"dtype": centers.dtype.str, **fitted}
+
+    def _restore(self, model: _core.Model, state: State) -> None:
+        self.cluster_centers_ = model.own_centers()[1].astype(state.get("dtype", float))
+        self._set_columns_of(model)
+        if model.record is not None:
+            self.inertia_, self.n_iter_, _ = model.record
+        self.__dict__.update({name: state[name] for name in self._saved if name in state})
 
     def _model(self) -> tuple[Floats, str, tuple[int, str]]:
         check_parameters(self, "metric", "n_threads", "device")
@@ -181,20 +186,14 @@ class CenterEstimator(
         return as_rows(matrix)
 
 
-def warn(message: str, category: type[Warning]) -> None:
-    """In the name of the line that called into the package."""
-    level, frame = 1, inspect.currentframe()
-    while frame is not None and frame.f_globals.get("__package__") == __package__:
-        level, frame = level + 1, frame.f_back
-    warnings.warn(message, category, stacklevel=level)
-
-
 def _is_nameless(data: Data) -> bool:
     return isinstance(data, np.ndarray | list) or issparse(data)
 
 
-def _column_names(data: Data) -> Any:
+def column_names(data: Data) -> Any:
     """Found on a stand-in, so that the model keeps its own if the fit fails."""
+    if _is_nameless(data):
+        return None
     stand_in = BaseEstimator()
     validate_data(stand_in, data, skip_check_array=True)
     return getattr(stand_in, "feature_names_in_", None)

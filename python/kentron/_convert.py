@@ -12,6 +12,8 @@ from sklearn.utils import check_array
 
 from kentron import _core
 
+# An array, a list of rows, a data frame or a sparse matrix; they have no type in common.
+Data = Any
 Floats = NDArray[np.floating[Any]]
 
 _FLOATS = (np.dtype(np.float64), np.dtype(np.float32))
@@ -117,4 +119,4 @@ def as_weights(weights: Any, count: int) -> NDArray[np.float64] | None:
     values: NDArray[np.float64] = _contiguous(on_host(weights), np.float64)
     if values.shape != (count,):
         raise ValueError(f"sample_weight.shape == {values.shape}, expected {(count,)}!")
-    return None if (values == 1).all() else values
+    return values

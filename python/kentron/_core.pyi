@@ -6,12 +6,20 @@ from numpy.typing import NDArray
 
 _Floats: TypeAlias = NDArray[np.floating[Any]]
 _Labels: TypeAlias = NDArray[np.int32]
+_Codes: TypeAlias = NDArray[np.unsignedinteger[Any]]
+_Settings: TypeAlias = dict[str, Any]
 _Weights: TypeAlias = NDArray[np.float64] | None
 # The threads and the device.
 _Run: TypeAlias = tuple[int, str]
 
-# Centers, labels, error, iterations, whether it converged, and warnings.
-Fit: TypeAlias = tuple[_Floats, _Labels, float, int, bool, list[str]]
+# A number of clusters, a list to choose from, or "auto".
+Ks: TypeAlias = int | list[int] | str
+# The scores, the k that score alike, whether the groups are clear, and the verdict.
+Choice: TypeAlias = tuple[list[tuple[int, float, float, float]], list[int], bool, str]
+# Centers, labels, error, iterations, whether it converged, warnings, and how k was chosen.
+Fit: TypeAlias = tuple[_Floats, _Labels, float, int, bool, list[str], Choice | None]
+# The model, labels, notes and warnings.
+TableFit: TypeAlias = tuple[Model, _Labels, list[str], list[str]]
 # Centers, their weights, steps, and rows since the last review.
 BatchState: TypeAlias = tuple[_Floats, NDArray[np.float64], int, int]
 
@@ -35,10 +43,42 @@ class Rows:
     @property
     def columns(self) -> int: ...
 
+class Cells:
+    @overload
+    def __init__(self, *, stream: Any) -> None: ...
+    @overload
+    def __init__(self, dense: _Floats, /) -> None: ...
+    @property
+    def count(self) -> int: ...
+    @property
+    def names(self) -> list[str]: ...
+
+class Model:
+    named: bool
+    attachment: str
+    metric: str
+    takes_vectors: bool
+    # Each one's name, why it is left out, and whether it holds dates.
+    columns: list[tuple[str, str, bool]]
+    # The error, the iterations, and how k was chosen.
+    record: tuple[float, int, Choice | None] | None
+    # Its name, the classes, and each center's class.
+    target: tuple[str, list[str], list[int]] | None
+    @staticmethod
+    def of_centers(centers: _Floats, metric: str, columns: int, names: list[str], /) -> Model: ...
+    @staticmethod
+    def read(path: bytes, /) -> Model: ...
+    def set_target(self, name: str, classes: list[str], of_centers: list[int], /) -> None: ...
+    def own_centers(self) -> tuple[list[tuple[str, list[str]]], _Floats]: ...
+    def profile(self) -> list[tuple[str, int | None, str, str | None, float, float, float]]: ...
+    def summary(self) -> str: ...
+    def page(self) -> str: ...
+    def file_text(self, attachment: str, /) -> str: ...
+
 def fit(
     rows: Rows,
     weights: _Weights,
-    k: int,
+    k: Ks,
     metric: str,
     effort: str,
     init: str,
@@ -77,3 +117,31 @@ def fit_batches(
 def predict(rows: Rows, centers: _Floats, metric: str, run: _Run) -> _Labels: ...
 def transform(rows: Rows, centers: _Floats, metric: str, run: _Run) -> _Floats: ...
 def error(rows: Rows, weights: _Weights, centers: _Floats, metric: str, run: _Run) -> float: ...
+def fit_table(
+    cells: Cells, weights: _Weights, settings: _Settings, start: Cells | None, run: _Run, /
+) -> TableFit: ...
+def classify_table(
+    cells: Cells,
+    weights: _Weights,
+    settings: _Settings,
+    target: str,
+    names: list[str],
+    classes: _Labels,
+    run: _Run,
+    /,
+) -> TableFit: ...
+def classify_rows(
+    rows: Rows, weights: _Weights, settings: _Settings, classes: _Labels, run: _Run, /
+) -> tuple[_Floats, list[int], int]: ...
+def label_table(
+    model: Model, cells: Cells, distances: bool, run: _Run, /
+) -> tuple[_Labels, NDArray[np.float64], list[str]]: ...
+def error_of(model: Model, distances: NDArray[np.float64], weights: _Weights, /) -> float: ...
+def page_of(model: Model, cells: Cells, run: _Run, /) -> str: ...
+def train_quantizer(
+    rows: Rows, codes: int, subspaces: int, rows_per_code: int, effort: str, seed: int, run: _Run, /
+) -> tuple[list[_Floats], list[str]]: ...
+def encode(codebooks: list[_Floats], rows: Rows, run: _Run, /) -> _Codes: ...
+def decode(codebooks: list[_Floats], codes: _Codes, run: _Run, /) -> _Floats: ...
+def write_file(path: bytes, text: str, /) -> None: ...
+def run_command(arguments: list[bytes], /) -> int: ...

@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.utils._param_validation import validate_parameter_constraints
 
 from kentron import _core
-from kentron._base import Data, Init, check_room
-from kentron._convert import Floats, as_matrix, as_rows, as_weights, on_host
+from kentron._base import Init
+from kentron._convert import Data, Floats, as_matrix, as_rows, as_weights, on_host
 from kentron._kmeans import KMeans
-from kentron._parameters import COUNT, Seed, as_seed
+from kentron._parameters import COUNT, Seed, as_seed, check_room
 
 
 def k_means(
@@ -80,7 +80,7 @@ def kmeans_plusplus(
     constraints = {**KMeans._parameter_constraints, "n_local_trials": [COUNT, None]}
     validate_parameter_constraints(constraints, given, "kmeans_plusplus")
     rows = as_rows(as_matrix(on_host(X)))
-    check_room(rows, n_clusters)
+    check_room(rows.count, n_clusters)
     if x_squared_norms is not None and np.shape(x_squared_norms)[:1] != (rows.count,):
         raise ValueError(
             f"The length of x_squared_norms {np.shape(x_squared_norms)} should be equal to "

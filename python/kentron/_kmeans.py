@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
@@ -9,9 +10,10 @@ from numpy.typing import NDArray
 from sklearn.utils._param_validation import StrOptions
 
 from kentron import _core
-from kentron._base import CenterEstimator, Init, warn
-from kentron._convert import Floats
-from kentron._parameters import SHARED, Constraints, Seed, as_generator, as_seed
+from kentron._base import CenterEstimator, Init
+from kentron._convert import Data, Floats
+from kentron._messages import warn
+from kentron._parameters import EFFORT, METRIC, SHARED, Constraints, Seed, as_generator, as_seed
 
 
 def _print_iteration(searching: bool, run: int, iteration: int, moved: int) -> None:
@@ -73,8 +75,8 @@ class KMeans(CenterEstimator):
         **SHARED,
         "copy_x": ["boolean"],
         "algorithm": [StrOptions({"lloyd", "elkan"})],
-        "metric": [StrOptions({"euclidean", "cosine", "manhattan"})],
-        "effort": [StrOptions({"auto", "plain", "best"})],
+        "metric": METRIC,
+        "effort": EFFORT,
     }
 
     def __init__(
@@ -108,12 +110,24 @@ class KMeans(CenterEstimator):
         self.n_threads = n_threads
         self.device = device
 
-    def _fit(self, matrix: Any, rows: _core.Rows, weights: NDArray[np.float64] | None) -> None:
+    def _choose(self, X: Data, ks: _core.Ks, sample_weight: Any) -> _core.Choice | None:
+        if not isinstance(self.init, str):
+            raise ValueError("starting centers fix k, so they do not go with a range")
+        self._fit_afresh(partial(self._fit, ks=ks), X, sample_weight)
+        return self._choice
+
+    def _fit(
+        self,
+        matrix: Any,
+        rows: _core.Rows,
+        weights: NDArray[np.float64] | None,
+        ks: _core.Ks | None = None,
+    ) -> None:
         def run(start: Floats | None, restarts: int = 1, seed: int = 0) -> _core.Fit:
             return _core.fit(
                 rows,
                 weights,
-                k=int(self.n_clusters),
+                k=int(self.n_clusters) if ks is None else ks,
                 metric=self.metric,
                 effort=self.effort,
                 init=self._named_init(),
@@ -128,14 +142,16 @@ class KMeans(CenterEstimator):
 
         if self.algorithm == "elkan" and self.n_clusters == 1:
             warn("algorithm='elkan' doesn't make sense for a single cluster.", RuntimeWarning)
-        count = self._count_starts()
+        count = 1 if ks is not None and self.n_init == "auto" else self._count_starts()
         if isinstance(self.init, str):
             best = run(None, count, as_seed(self.random_state))
         else:
             generator = as_generator(self.random_state) if callable(self.init) else None
             runs = (run(self._start(matrix, generator)) for _ in range(count))
             best = min(runs, key=lambda fit: fit[2])
-        centers, labels, error, iterations, converged, notes = best
+        centers, labels, error, iterations, converged, notes, choice = best
+        if choice is not None:
+            self.n_clusters, self._choice = len(centers), choice
         if self.verbose:
             print(f"Iteration {iterations}, inertia {error}: {self._ending(converged)}.")
         if notes:

@@ -11,8 +11,9 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.utils._param_validation import Interval, StrOptions
 
 from kentron import _core
-from kentron._base import CenterEstimator, Data, Init, warn
-from kentron._convert import Floats, as_centers, as_weights
+from kentron._base import CenterEstimator, Init
+from kentron._convert import Data, Floats, as_centers, as_weights
+from kentron._messages import warn
 from kentron._parameters import (
     COUNT,
     NOT_NEGATIVE,
@@ -80,6 +81,7 @@ class MiniBatchKMeans(CenterEstimator):
     """
 
     _random_starts = 3
+    _saved = (*CenterEstimator._saved, "n_steps_", "_history")
     _parameter_constraints: ClassVar[Constraints] = {
         **SHARED,
         "batch_size": [COUNT],
@@ -136,7 +138,12 @@ class MiniBatchKMeans(CenterEstimator):
         check_parameters(self)
         rows = self._new_rows(X)
         seed, met, since_review = self._history
-        state = as_centers(self.cluster_centers_), met, self.n_steps_, since_review
+        state = (
+            as_centers(self.cluster_centers_),
+            np.asarray(met, float),
+            self.n_steps_,
+            since_review,
+        )
         self._step(rows, as_weights(sample_weight, rows.count), seed, True, state=state)
         return self
 

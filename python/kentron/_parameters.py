@@ -16,10 +16,13 @@ Seed = int | np.random.RandomState | None
 COUNT = Interval(Integral, 1, 2**63, closed="left")
 NOT_NEGATIVE = Interval(Real, 0, None, closed="left")
 SEED = [Interval(Integral, 0, 2**64, closed="left"), np.random.RandomState, None]
+NAMED_INIT = StrOptions({"k-means++", "random", "farthest"})
+METRIC = [StrOptions({"euclidean", "cosine", "manhattan"})]
+EFFORT = [StrOptions({"auto", "plain", "best"})]
 
 SHARED: Constraints = {
     "n_clusters": [COUNT],
-    "init": [StrOptions({"k-means++", "random", "farthest"}), callable, "array-like"],
+    "init": [NAMED_INIT, callable, "array-like"],
     "n_init": [StrOptions({"auto"}), COUNT],
     "max_iter": [COUNT],
     "tol": [NOT_NEGATIVE],
@@ -43,6 +46,11 @@ def check_parameters(estimator: Any, *names: str) -> None:
     for name in names or owner._parameter_constraints:
         value = getattr(estimator, name)
         (_check_one if type(value) in _IMMUTABLE else _check_one.__wrapped__)(owner, name, value)
+
+
+def check_room(rows: int, centers: int, name: str = "n_clusters") -> None:
+    if rows < centers:
+        raise ValueError(f"n_samples={rows} should be >= {name}={centers}.")
 
 
 def as_seed(random_state: Seed) -> int:

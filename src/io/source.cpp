@@ -1,9 +1,13 @@
 #include "io/source.hpp"
 
+#include <algorithm>
+
+#include "data/texts.hpp"
 #include "io/arff_header.hpp"
 #include "io/arff_source.hpp"
 #include "io/array_source.hpp"
 #include "io/csv_source.hpp"
+#include "io/foreign.hpp"
 #include "io/fvecs.hpp"
 #include "io/npy.hpp"
 #include "io/text.hpp"
@@ -11,6 +15,18 @@
 namespace kentron::io {
 
 using As = Wanted::As;
+
+/// Programs write True, TRUE or true, so a table takes the spelling that the model knows.
+static void respell_booleans(Column& column, const std::vector<std::string>& categories) {
+  for (const std::string& category : categories) {
+    const std::string word = data::lower_case(category);
+    if ((word != "true" && word != "false") || std::ranges::count(column.values, category) > 0) {
+      continue;
+    }
+    const auto same = std::ranges::find(column.values, word, data::lower_case);
+    if (same != column.values.end() && std::ranges::count(categories, *same) == 0) *same = category;
+  }
+}
 
 std::unique_ptr<Source> open_source(const std::string& path, const CsvOptions& options) {
   return open_source(path, read_file(path), options);
@@ -20,10 +36,10 @@ std::unique_ptr<Source> open_source(const std::string& path, Bytes bytes,
                                     const CsvOptions& options) {
   if (has_extension(path, ".fvecs")) return make_array_source(read_fvecs(bytes.view));
   if (has_extension(path, ".npy") || is_npy(bytes.view)) return make_array_source(read_npy(bytes));
-  for (const char* extension : {".xlsx", ".xls", ".ods", ".parquet", ".npz", ".zip"}) {
-    if (has_extension(path, extension)) {
-      throw DataError("this format cannot be read; save the data as CSV or .npy");
-    }
+  if (is_parquet(path, bytes.view)) return make_parquet_source(std::move(bytes));
+  if (is_workbook(path, bytes.view)) return make_sheet_source(bytes.view, options);
+  if (has_extension(path, ".npz") || has_extension(path, ".zip")) {
+    throw DataError("this format cannot be read; save the data as CSV or .npy");
   }
   if (has_extension(path, ".arff") || is_arff(bytes.view)) {
     return make_arff_source(decode(std::move(bytes), options.encoding));
@@ -58,7 +74,20 @@ Table read_to_predict(Source& source, const TableModel& model) {
     const As numbers = column.is_date ? As::listed : As::number;
     wanted[positions[j]] = {column.role() == Role::numeric ? numbers : As::text, column.categories};
   }
-  return source.read(wanted, model.na);
+  Table table = source.read(wanted, model.na);
+  for (std::size_t j = 0; j < used.size(); ++j) {
+    respell_booleans(table.columns[positions[j]], model.columns[used[j]].categories);
+  }
+  return table;
+}
+
+Table read_to_predict(Source& source, const TableModel& model,
+                      std::span<const std::size_t> further) {
+  TableModel wanted{.columns = model.columns, .named = model.named, .na = model.na};
+  for (const std::size_t j : further) {
+    wanted.columns[j] = {.name = model.columns[j].name, .feature = {Feature::Kind::mode}};
+  }
+  return read_to_predict(source, wanted);
 }
 
 void write_results(Output& output, const Source& source, const RowResults& results) {

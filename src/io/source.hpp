@@ -55,7 +55,8 @@ class Source {
   virtual void write(Output& output, const RowResults& results) const = 0;
 };
 
-/// Opens CSV, ARFF, .npy or .fvecs, packed with gzip or not. "-" is standard input.
+/// Opens CSV, ARFF, .npy, .fvecs or a format of foreign.hpp, packed with gzip or not. "-" is
+/// standard input.
 std::unique_ptr<Source> open_source(const std::string& path, const CsvOptions& options = {});
 
 /// As above, for a file that has been read already.
@@ -70,6 +71,10 @@ Table read_to_fit(Source& source, const TableOptions& options);
 
 /// The table as `predict` needs it. Its cells may be expendable.
 Table read_to_predict(Source& source, const TableModel& model);
+
+/// Also reads the left-out columns at these positions of the model, as text.
+Table read_to_predict(Source& source, const TableModel& model,
+                      std::span<const std::size_t> further);
 
 /// Writes the rows with their results, or the labels alone if the name ends in .npy.
 void write_results(Output& output, const Source& source, const RowResults& results);

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 import sklearn.cluster
 from numpy.testing import assert_array_equal
+from sklearn.base import is_classifier
 from sklearn.model_selection import GridSearchCV, cross_validate
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -17,7 +18,7 @@ from sklearn.utils import estimator_checks
 
 import kentron
 from answers import assert_same_groups, planted
-from kentron import KMeans, MiniBatchKMeans
+from kentron import KMeans, MiniBatchKMeans, PrototypeClassifier, Quantizer, TableKMeans
 
 ROWS, GROUPS, _ = planted(0, 10 * np.eye(3), 1)
 each_estimator = pytest.mark.parametrize("kind", [KMeans, MiniBatchKMeans])
@@ -42,9 +43,18 @@ def test_its_k_means_tests(tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@pytest.mark.filterwarnings("ignore::kentron.TableWarning")
 @estimator_checks.parametrize_with_checks(
-    [KMeans(), MiniBatchKMeans(), KMeans(metric="manhattan")],
-    expected_failed_checks=lambda _: DRAWN_BY_INDEX,
+    [
+        KMeans(),
+        MiniBatchKMeans(),
+        KMeans(metric="manhattan"),
+        TableKMeans(),
+        PrototypeClassifier(),
+        PrototypeClassifier(scale="range"),
+        Quantizer(2),
+    ],
+    expected_failed_checks=lambda model: {} if is_classifier(model) else DRAWN_BY_INDEX,
 )
 def test_check_estimator(estimator, check):
     check(estimator)

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+
+#include "kentron/options.hpp"
+#include "kentron/table.hpp"
+
+// Tables from any library that exports Arrow's C stream interface. No Arrow library is linked.
+
+// Arrow's specification fixes these layouts and their guards, so that any number of libraries can
+// declare them: https://arrow.apache.org/docs/format/CDataInterface.html
+extern "C" {
+
+#ifndef ARROW_C_DATA_INTERFACE
+#define ARROW_C_DATA_INTERFACE
+
+#define ARROW_FLAG_DICTIONARY_ORDERED 1
+#define ARROW_FLAG_NULLABLE 2
+#define ARROW_FLAG_MAP_KEYS_SORTED 4
+
+struct ArrowSchema {
+  const char* format;
+  const char* name;
+  const char* metadata;
+  std::int64_t flags;
+  std::int64_t n_children;
+  ArrowSchema** children;
+  ArrowSchema* dictionary;
+  void (*release)(ArrowSchema*);
+  void* private_data;
+};
+
+struct ArrowArray {
+  std::int64_t length;
+  std::int64_t null_count;
+  std::int64_t offset;
+  std::int64_t n_buffers;
+  std::int64_t n_children;
+  const void** buffers;
+  ArrowArray** children;
+  ArrowArray* dictionary;
+  void (*release)(ArrowArray*);
+  void* private_data;
+};
+
+#endif
+
+#ifndef ARROW_C_STREAM_INTERFACE
+#define ARROW_C_STREAM_INTERFACE
+
+struct ArrowArrayStream {
+  int (*get_schema)(ArrowArrayStream*, ArrowSchema* out);
+  int (*get_next)(ArrowArrayStream*, ArrowArray* out);
+  const char* (*get_last_error)(ArrowArrayStream*);
+  void (*release)(ArrowArrayStream*);
+  void* private_data;
+};
+
+#endif
+}
+
+namespace kentron {
+
+/// Copies a stream of record batches, and releases it, also on failure. docs/python.md lists what
+/// each type becomes; a column of any other type is a DataError.
+Table read_arrow(ArrowArrayStream& stream, const RunOptions& run = {});
+
+}  // namespace kentron

@@ -1,0 +1,89 @@
+#include "io/sheet_source.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+
+#include "io/csv_source.hpp"
+
+namespace kentron::io {
+namespace {
+
+/// A line break within a cell starts a line but no row.
+std::size_t row_of_line(std::string_view csv, std::size_t line) {
+  std::size_t row = 1;
+  bool quoted = false;
+  for (std::size_t i = 0; i < csv.size() && line > 1; ++i) {
+    quoted ^= csv[i] == '"';
+    if (csv[i] != '\n') continue;
+    --line;
+    if (!quoted) ++row;
+  }
+  return row;
+}
+
+class SheetSource final : public Source {
+ public:
+  SheetSource(ForeignFormats::Sheet sheet, const CsvOptions& options)
+      : text_(Bytes::holding(std::move(sheet.csv))),
+        notes_(std::move(sheet.notes)),
+        csv_(naming_rows([&] { return make_csv_source(text_, options); })) {}
+
+  [[nodiscard]] const data::Header& header() const override { return csv_->header(); }
+
+  [[nodiscard]] std::vector<std::string> notes() const override {
+    std::vector<std::string> all = notes_;
+    for (const std::string& note : csv_->notes()) all.push_back(with_row(note));
+    return all;
+  }
+
+  Table read(std::span<const Wanted> wanted, const NaValues& na) override {
+    return naming_rows([&] { return csv_->read(wanted, na); });
+  }
+
+  [[nodiscard]] std::string place_of(std::size_t row, std::size_t column) const override {
+    return with_row(csv_->place_of(row, column));
+  }
+
+  void write(Output& output, const RowResults& results) const override {
+    csv_->write(output, results);
+  }
+
+ private:
+  /// The message with the sheet's row in place of the first line that it names.
+  [[nodiscard]] std::string with_row(std::string message) const {
+    constexpr std::string_view kWord = "line ";
+    const std::size_t at = message.find(kWord);
+    if (at == std::string::npos) return message;
+    std::size_t line = 0;
+    const auto [end, failure] =
+        std::from_chars(&message[at + kWord.size()], message.data() + message.size(), line);
+    if (failure != std::errc()) return message;
+    return message.replace(at, end - &message[at],
+                           fmt::format("row {}", row_of_line(text_.view, line)));
+  }
+
+  template <class Work>
+  std::invoke_result_t<Work> naming_rows(const Work& work) const {
+    try {
+      return work();
+    } catch (const DataError& error) {
+      throw DataError(with_row(error.what()));
+    }
+  }
+
+  Bytes text_;
+  ForeignFormats::Notes notes_;
+  std::unique_ptr<Source> csv_;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> make_sheet_source(ForeignFormats::Sheet sheet, CsvOptions options) {
+  options.encoding.clear();
+  options.delimiter = ',';
+  options.decimal = '.';
+  return std::make_unique<SheetSource>(std::move(sheet), options);
+}
+
+}  // namespace kentron::io
