@@ -15,11 +15,6 @@ namespace {
 using Codes = std::vector<std::int32_t>;
 constexpr std::int32_t kNull = -1;
 
-std::string_view unpadded(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-  return text.substr(0, text.find_last_not_of(" \t") + 1);
-}
-
 /// Numbers different texts as they come.
 class Listing {
  public:
@@ -52,7 +47,7 @@ Codes code_cells(const ArrowBatches& batches, std::size_t column, const CodeOf& 
       const std::optional<std::size_t> place = cells.place_of(i);
       if (!place) continue;
       std::int32_t& code = of_entries.empty() ? codes[done + i] = kNotAsked : of_entries[*place];
-      if (code == kNotAsked) code = code_of(unpadded(cells.text_at(*place, digits)));
+      if (code == kNotAsked) code = code_of(trimmed(cells.text_at(*place, digits)));
       codes[done + i] = code;
     }
   };
