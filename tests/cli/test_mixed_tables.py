@@ -1,8 +1,8 @@
 """Fits of numbers, categories and gaps, against answers from NumPy and scikit-learn."""
 
 import csv
-import os
 import subprocess
+import sys
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -131,10 +131,14 @@ def test_ten_thousand_categories_cost_no_one_hot_matrix() -> None:
     x = np.random.default_rng(0).normal(size=rows).round(2)
     write_columns("t.csv", code=[f"c{i % 10_000}" for i in range(rows)], x=x)
     command = ["kentron", "fit", "t.csv", "-k", "5", "--columns", "code,x", "--json"]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
-    assert usage.ru_maxrss < 500_000  # kilobytes, with what the child inherits before it starts
+    # A child inherits its parent's peak memory, so its parent is a fresh, small process.
+    measure = (
+        "import resource, subprocess, sys;"
+        "subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True);"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    kilobytes = int(subprocess.check_output([sys.executable, "-c", measure, *command]))
+    assert kilobytes < 500_000
     code = fit(*command[2:-1])["profile"]["all"]["columns"][0]
     assert (code["distinct"], len(code["counts"])) == (10_000, 100)
 
