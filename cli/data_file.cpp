@@ -18,12 +18,8 @@ void DataFile::read_to_fit(const TableOptions& options) {
 }
 
 void DataFile::read_to_predict(const TableModel& model, std::span<const std::size_t> further) {
-  TableModel wanted{.columns = model.columns, .named = model.named, .na = model.na};
-  for (const std::size_t j : further) {
-    wanted.columns[j] = {.name = model.columns[j].name, .feature = {Feature::Kind::mode}};
-  }
   table_ = {};
-  table_ = work_on(path_, run_, [&] { return io::read_to_predict(*source_, wanted); });
+  table_ = work_on(path_, run_, [&] { return io::read_to_predict(*source_, model, further); });
 }
 
 void DataFile::write_results(io::Output& output, const io::RowResults& results) const {
