@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from importlib import import_module
 from importlib.util import find_spec
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -26,13 +27,26 @@ def is_table(data: Any) -> bool:
     return hasattr(data, "__arrow_c_stream__") or library_of(data) == "pandas"
 
 
+def _texts(arrow: Any, cells: Any) -> Any:
+    """Cells of several types are judged as they would be in a text file."""
+    return arrow.array([None if c is None or c is np.nan else str(c) for c in cells], "string")
+
+
+def _holds_text(data: Any) -> bool:
+    if isinstance(data, list):
+        data = np.asarray(data, object)
+    if not isinstance(data, np.ndarray) or data.ndim != 2 or data.dtype.kind not in "OUT":
+        return False
+    return any(isinstance(cell, str) for cell in data.flat)
+
+
 def _arrow_column(arrow: Any, column: Any) -> Any:
+    if column.dtype == "category" and column.cat.categories.inferred_type in ("interval", "period"):
+        column = column.cat.rename_categories(str)
     try:
         return arrow.array(column, from_pandas=True)
     except (arrow.ArrowException, TypeError, OverflowError):
-        # Cells of several types are judged as they would be in a text file.
-        pairs = zip(column, column.isna(), strict=True)
-        return arrow.array([None if gap else str(cell) for cell, gap in pairs], arrow.string())
+        return _texts(arrow, column.to_numpy(object, na_value=None))
 
 
 def _arrow_table(data: Any) -> Any:
@@ -50,16 +64,17 @@ def _arrow_table(data: Any) -> Any:
 def as_cells(data: Any) -> _core.Cells:
     if is_table(data):
         return _core.Cells(stream=_arrow_table(data).__arrow_c_stream__())
+    if library_of(data) == "polars" or isinstance(data, str | PathLike):
+        raise TypeError(f"expected a data frame, not a {type(data).__name__}; load the data first")
     if issparse(data):
         raise TypeError("a table cannot be sparse; kentron.KMeans takes sparse matrices")
     if np.ma.isMaskedArray(data):
         data = np.ma.filled(data.astype(float), np.nan)
-    try:
+    if not _holds_text(data):
         return _core.Cells(as_matrix(on_host(data)))
-    except ValueError as failure:
-        if _core.table_advice not in str(failure):
-            raise
-        raise ValueError("the array holds text; pass a data frame in its place") from None
+    arrow = require("pyarrow", "an array of texts")
+    columns = [_texts(arrow, column) for column in np.asarray(data, object).T]
+    return _core.Cells(stream=arrow.table(columns, names=[""] * len(columns)).__arrow_c_stream__())
 
 
 def make_frame(columns: dict[str, Any], library: str | None) -> Any:

@@ -63,10 +63,6 @@ def names_of(given: Columns, names: list[str]) -> list[str]:
     return [name_of(column) for column in _listed(given)]
 
 
-def _with_gaps(values: Any, convert: Any) -> list[Any]:
-    return [None if np.isnan(value) else convert(value) for value in values]
-
-
 class TableEstimator(Estimator):
     _parameter_constraints: ClassVar[Constraints]
     # What `profile` calls a group of rows, and the type of its name.
@@ -128,6 +124,8 @@ class TableEstimator(Estimator):
         return {name: v for name, v in super().__getstate__().items() if name != "_fitted_cells"}
 
     def _settings(self, k: _core.Ks, names: list[str]) -> dict[str, Any]:
+        if self.columns is not None and not _listed(self.columns):
+            raise ValueError("columns is empty; use None for all that can be clustered")
         chosen = ("columns", "ignore", "categorical")
         return {
             **{name: getattr(self, name) for name in ("metric", "effort", "scale", "missing")},
@@ -177,7 +175,7 @@ class TableEstimator(Estimator):
         columns: dict[str, Any] = {}
         for (name, modes), values in zip(listed, centers.T, strict=True):
             if modes:
-                columns[name] = _with_gaps(values, lambda index, modes=modes: modes[int(index)])
+                columns[name] = [None if np.isnan(index) else modes[int(index)] for index in values]
             else:
                 columns[name] = values.round().astype("M8[ms]") if name in dates else values
         return make_frame(columns, self._library)

@@ -38,6 +38,7 @@ void ArrowBatches::read_schema(const ArrowSchema& schema) {
     if (!names.insert(name).second) {
       throw DataError(fmt::format("two columns are named '{:.40}'; rename one", name));
     }
+    header_.in_file |= is_named;
     header_.names.push_back(name);
     types_.push_back(ArrowType::of(*field));
   }

@@ -51,7 +51,7 @@ class ArrowBatches {
   void read_schema(const ArrowSchema& schema);
   void add_batch(ArrowArray& given);
 
-  Header header_{{}, true};
+  Header header_;
   std::vector<ArrowType> types_;
   std::deque<Released<ArrowArray>> batches_;
   /// For each batch, and then the end.

@@ -73,6 +73,7 @@ class TableMaker {
     const Rows rows = Rows::allocate(batches_.rows(), needs_.size());
     context.parallel(rows.view.rows, kCellCost * needs_.size(),
                      [&](const Share& share) { fill(share, rows.writable); });
+    table_.named = batches_.header().in_file;
     table_.cells = rows.view;
     table_.owner = rows.owner;
     table_.expendable = true;

@@ -112,6 +112,18 @@ def test_an_array_is_a_table_without_names():
     assert_array_equal(named.predict(numbers.to_numpy()), named.labels_)
 
 
+def test_an_array_may_hold_texts():
+    named, model = (TableKMeans(3).fit(data) for data in (TABLE, TABLE.to_numpy()))
+    assert (model.inertia_, model.left_out_["column8"]) == (named.inertia_, "constant")
+    assert_array_equal(named.predict(TABLE.values.tolist()), named.labels_)
+
+
+def test_bins_are_categories():
+    bins = pandas.DataFrame({"age": pandas.cut([5, 15, 15, 15], [0, 10, 20])})
+    centers = TableKMeans(1).fit(bins).cluster_centers_
+    assert centers.to_dict("list") == {"age=(0, 10]": [0.25], "age=(10, 20]": [0.75]}
+
+
 def test_score_and_distances():
     weights = np.arange(len(TABLE)) % 4
     model = TableKMeans(3).fit(TABLE, sample_weight=weights)
@@ -141,6 +153,7 @@ def test_a_search_over_a_pipeline_then_a_pickle():
         ({"x": [1, 2, 4]}, {"ignore": "y"}, "no column 'y'"),
         ({"x": [1, 2, 4]}, {"ignore": "x"}, "in ignore; choose with columns$"),
         ({"x": [1, 2, 4]}, {"scale": "unit"}, "The 'scale' parameter"),
+        ({"x": [1, 2, 4]}, {"columns": []}, "columns is empty"),
         ({"x": [1]}, {}, "n_samples=1 should be >= n_clusters=2"),
         ({"x": []}, {}, "no rows"),
     ],
