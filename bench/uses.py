@@ -48,7 +48,7 @@ def quantizers(clock: Clock) -> None:
     for name, subspaces in QUANTIZED.items():
         rows = MAIN[name].make(Source(np.random.default_rng(1)))
         ours = kentron.Quantizer(256, subspaces)
-        theirs = faiss.ProductQuantizer(rows.shape[1], subspaces, 8)
+        theirs: Any = faiss.ProductQuantizer(rows.shape[1], subspaces, 8)
         training = [timed(clock, train, rows)[0] for train in (ours.fit, theirs.train)]
         our_time, our_codes = timed(clock, ours.encode, rows)
         their_time, their_codes = timed(clock, theirs.compute_codes, rows)

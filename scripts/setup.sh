@@ -102,14 +102,15 @@ link_package() {
   done
 }
 
-# Makes $work, a temporary folder outside the checkout. pip's builds go there, laid out as $build is.
+# Makes $work, a temporary folder outside the checkout, for pip to build in. For the sake of ccache,
+# its builds get the compiler of $build and the same relative paths.
 prepare_pip_builds() {
   need_build_packages
   need_apt ccache git
   work=$(mktemp -d)
   trap 'rm -rf "$work"' EXIT
   use_ccache "$work"
-  export TMPDIR=$work SKBUILD_BUILD_DIR=build/wheel
+  export TMPDIR=$work SKBUILD_BUILD_DIR=build/wheel CXX=${CXX:-c++}
 }
 
 # Builds everything, and puts first on PATH a python that imports the built package, and `kentron`.
