@@ -11,7 +11,7 @@
 
 #include "fit/runs.hpp"
 #include "fit/search.hpp"
-#include "fit/silhouette.hpp"
+#include "fit/separation.hpp"
 
 namespace kentron {
 namespace {
@@ -21,6 +21,7 @@ constexpr std::int64_t kMostOpenK = 128;
 
 /// Data without groups reaches a silhouette of about 0.4 in two dimensions, and less in more.
 constexpr double kClearSilhouette = 0.45;
+constexpr double kLeastSilhouette = 0.1;
 /// Its score peaks at an end of the range, or is flat.
 constexpr double kClearPeak = 1.3;
 
@@ -42,7 +43,8 @@ bool beats(const KScore& a, const KScore& b) {
   return merit(a) > merit(b);
 }
 
-void judge(KChoice& choice) {
+/// `apart` counts the chosen clusters that stand apart from all others.
+void judge(KChoice& choice, std::int64_t apart) {
   const std::vector<KScore>& scores = choice.scores;
   const KScore& best = *std::ranges::min_element(scores, beats);
   for (const KScore& score : scores) {
@@ -55,13 +57,19 @@ void judge(KChoice& choice) {
   const bool peaks =
       best.calinski_harabasz >=
       kClearPeak * std::fmax(least.calinski_harabasz, scores.back().calinski_harabasz);
+  // Rows that are few beside their columns always leave valleys.
+  const bool shaped = best.silhouette >= kLeastSilhouette;
   choice.clear =
-      !rising && (best.silhouette >= kClearSilhouette || (peaks && best.silhouette >= 0.1));
+      !rising && shaped && (best.silhouette >= kClearSilhouette || peaks || apart == best.k);
 
   choice.verdict = fmt::format("k = {} scores best", best.k);
   if (rising) {
     choice.verdict +=
         ", but it is the greatest that was tried: there may be more groups, or no clear ones.";
+  } else if (!choice.clear && shaped && apart > 0) {
+    choice.verdict += fmt::format(
+        ", but only {} of the clusters stand{} clearly apart: the others run into each other.",
+        apart, apart == 1 ? "s" : "");
   } else if (!choice.clear) {
     choice.verdict +=
         ", but the data shows no clear groups: the clusters are one way to divide it, so choose "
@@ -92,7 +100,7 @@ Fit choose_k(Context& context, Shard& shard, const Space& space, const FitOption
   Runs runs(context, shard, space, options, *ks.begin());
   const double whole = space.error(runs.spread().cost);
   Random random(options.seed);
-  const Silhouette silhouette(context, shard, space, random);
+  const Separation separation(context, shard, space, random);
   KChoice choice;
   Fit best;
   KScore best_score;
@@ -106,7 +114,7 @@ Fit choose_k(Context& context, Shard& shard, const Space& space, const FitOption
       Fit fit = runs.finish(centers.view(), 1);
       centers = fit.model.centers;
       const KScore score{k, fit.error, calinski_harabasz(space, whole, fit.error, k),
-                         k > 1 ? silhouette.of(fit.labels, k) : kNone};
+                         k > 1 ? separation.silhouette(fit.labels, k) : kNone};
       choice.scores.push_back(score);
       if (best_score.k > 0 && !beats(score, best_score)) continue;
       best_score = score;
@@ -116,7 +124,8 @@ Fit choose_k(Context& context, Shard& shard, const Space& space, const FitOption
     for (std::int64_t k = top + 1; widen && k <= std::min(2 * top, most_open); ++k) ks.insert(k);
   }
   std::ranges::sort(choice.scores, {}, &KScore::k);
-  judge(choice);
+  judge(choice,
+        static_cast<std::int64_t>(separation.clusters_apart(best.labels, best.sizes.size())));
   best.choice = std::move(choice);
   return best;
 }

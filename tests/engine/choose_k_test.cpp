@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "kentron/kentron.hpp"
@@ -45,6 +46,24 @@ TEST(ChooseK, SaysWhenThereAreNoClearGroupsOrTheRangeEndsTooSoon) {
   const Fit cut_short = choose(Planted(std::vector<std::size_t>(9, 50)).rows, {{6, 7, 8}});
   EXPECT_FALSE(cut_short.choice->clear);
   EXPECT_NE(cut_short.choice->verdict.find("there may be more groups"), std::string::npos);
+}
+
+TEST(ChooseK, SeesAGapAmongManyColumnsOfNoise) {
+  Random random(2);
+  const auto verdict = [&](const std::vector<double>& places, double stretch) {
+    Matrix rows(900, 12);
+    for (double& value : rows.values) value = random.fraction();
+    for (std::size_t i = 0; i < rows.rows; ++i) {
+      rows.row(i)[0] += places[i % places.size()];
+      if (i % 3 > 0) rows.row(i)[1] = 0.5 + stretch * (rows.row(i)[1] - 0.5);
+    }
+    const KChoice choice = *choose(rows, {{2, 3, 4, 5, 6}}).choice;
+    EXPECT_LT(std::ranges::max(choice.scores, {}, &KScore::silhouette).silhouette, 0.45);
+    return choice.verdict;
+  };
+  EXPECT_EQ(verdict({0, 1.8}, 1), "k = 2 scores best.");
+  EXPECT_NE(verdict({0, 1}, 1).find("no clear groups"), std::string::npos);
+  EXPECT_NE(verdict({0, 2.2, 2.2}, 4).find("only 1 of the clusters stands"), std::string::npos);
 }
 
 TEST(ChooseK, FewDistinctRowsGiveTheirNumber) {
