@@ -47,6 +47,9 @@ void Recoding::list_numbers(const Column& column, bool dates) {
 void Recoding::list_categories(const Column& column, const std::vector<std::string>& categories) {
   const bool is_text = kind_ == Kind::by_index;
   if (!is_text) kind_ = Kind::by_number;
+  // The fit read such a column as numbers, among which - and None are gaps.
+  const bool flags_a_number =
+      categories.size() == 2 && categories[1].empty() && number_in(categories[0]);
   std::unordered_map<std::string_view, double> by_text;
   for (std::size_t i = 0; i < categories.size(); ++i) {
     by_text.emplace(categories[i], i);
@@ -57,6 +60,8 @@ void Recoding::list_categories(const Column& column, const std::vector<std::stri
     const std::string& text = column.values[i];
     if (const auto same = by_text.find(text); same != by_text.end()) {
       by_index_[i] = same->second;
+    } else if (flags_a_number && gaps_->among_numbers(text)) {
+      by_index_[i] = kGap;
     } else if (!std::isnan(by_index_[i])) {
       const auto equal = by_number_.find(category_number(text).value_or(kGap));
       by_index_[i] = equal != by_number_.end() ? equal->second : kUnknown;

@@ -124,6 +124,13 @@ def test_a_missing_value_may_be_named_as_the_file_writes_it() -> None:
     assert [(column["missing"], column["mean"]) for column in columns] == [(1, 2), (1, 0.02)]
 
 
+def test_predict_finds_the_gaps_of_a_flag_as_the_fit_did() -> None:
+    write("t.csv", "a\n3\n-\n3\nNone\n")
+    fitted = run("fit", "t.csv", "-k", 2, "--model", "m.json", "--out", "-")
+    predicted = run("predict", "m.json", "t.csv")
+    assert (predicted.stdout, predicted.stderr) == (fitted.stdout, b"")
+
+
 def test_running_out_of_memory_is_a_message() -> None:
     Path("t.csv.gz").write_bytes(gzip.compress(b"1,2\n" * 2**20) * 128)
 
