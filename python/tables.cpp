@@ -21,7 +21,7 @@ using Classes = Vector<std::int32_t>;
 /// A data frame or an array, with a hold on its memory.
 class Cells {
  public:
-  explicit Cells(const Dense& array) : array_(array) {}
+  explicit Cells(Dense array) : array_(std::move(array)) {}
   explicit Cells(const nb::capsule& capsule) {
     ArrowArrayStream& stream = stream_in(capsule);
     batches_ = without_gil([&] { return std::make_shared<data::ArrowBatches>(stream); });

@@ -26,7 +26,7 @@ seconds = min(start_up_seconds() for _ in range(10))
 print(f"the command starts in {1000 * seconds:.0f} ms")
 assert seconds < 0.05
 
-assert {"py.typed", "_core.pyi"} <= {file.name for file in files("kentron")}
+assert {"py.typed", "_core.pyi", "libtbb.txt"} <= {file.name for file in files("kentron")}
 mapped = Path("/proc/self/maps").read_text().splitlines()
 for library in ("libtbb", "libhwy", "libpng"):
     assert any(f"kentron.libs/{library}" in line for line in mapped), library

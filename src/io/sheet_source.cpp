@@ -14,7 +14,7 @@ std::size_t row_of_line(std::string_view csv, std::size_t line) {
   std::size_t row = 1;
   bool quoted = false;
   for (std::size_t i = 0; i < csv.size() && line > 1; ++i) {
-    quoted ^= csv[i] == '"';
+    if (csv[i] == '"') quoted = !quoted;
     if (csv[i] != '\n') continue;
     --line;
     if (!quoted) ++row;
