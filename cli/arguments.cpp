@@ -11,7 +11,7 @@ namespace kentron::cli {
 namespace {
 
 constexpr const char* kDataHelp =
-    "CSV, ARFF, .npy or .fvecs, or one of them in .gz; - is standard input";
+    "CSV, Parquet, .xlsx, ARFF, .npy or .fvecs, also in .gz; - is standard input";
 
 constexpr const char* kModelHelp = "A file from --model; - is standard input";
 
@@ -81,6 +81,8 @@ void add_csv_options(CLI::App& app, io::CsvOptions& csv) {
            [&csv](auto& text) { csv.skip = parse_number<std::size_t>("--skip", text); });
   add_text(app, "--encoding", "NAME", "Such as windows-1252 or utf-16 (default: utf-8)",
            [&csv](auto& text) { csv.encoding = text; });
+  add_text(app, "--sheet", "NAME", "A workbook's sheet (default: the fullest)",
+           [&csv](auto& text) { csv.sheet = text; });
 }
 
 void add_column_options(CLI::App& app, TableOptions& options) {

@@ -7,6 +7,7 @@
 #include "data_file.hpp"
 #include "io/centers_file.hpp"
 #include "io/csv_write.hpp"
+#include "io/foreign.hpp"
 #include "io/model_file.hpp"
 #include "kentron/classifier.hpp"
 #include "report/page.hpp"
@@ -15,13 +16,28 @@
 namespace kentron::cli {
 namespace {
 
+/// A name must not promise a format that the file will not have. `copied` names the data, if the
+/// output is a copy of it.
+void require_writable_format(const std::string& out, const std::string& copied = "") {
+  if (io::has_extension(out, ".arff") && !io::has_extension(copied, ".arff") && copied != "-") {
+    throw OptionError("only an ARFF file can be written as ARFF; use a .csv or .npy output");
+  }
+  if (io::is_parquet(out) && !io::is_parquet(copied)) {
+    throw OptionError("only a Parquet file's rows can be written as Parquet; use a .csv output");
+  }
+  if (io::is_workbook(out)) {
+    throw OptionError("workbooks are not written; use a .csv output, which spreadsheets open");
+  }
+}
+
 /// A command's files and its summary, which moves to stderr if a file goes to stdout.
 class Results {
  public:
   Results(std::vector<std::string> inputs, bool json) : outputs_(std::move(inputs)), json_(json) {}
 
   /// An empty path gives null.
-  io::Output* open(const std::string& path) {
+  io::Output* open(const std::string& path, const std::string& copied = "") {
+    require_writable_format(path, copied);
     if (path == "-" && json_) throw OptionError("--json takes standard output, so no file can");
     stdout_taken_ |= path == "-";
     return path.empty() ? nullptr : files_.emplace_back(outputs_.open(path));
@@ -44,12 +60,6 @@ class Results {
 
 void require_one_stdin(const std::string& first, const std::string& second) {
   if (first == "-" && second == "-") throw OptionError("only one input can be standard input");
-}
-
-void require_writable_format(const std::string& data, const std::string& out) {
-  if (io::has_extension(out, ".arff") && !io::has_extension(data, ".arff") && data != "-") {
-    throw OptionError("only an ARFF file can be written as ARFF; use a .csv or .npy output");
-  }
 }
 
 TableModel read_model(const std::string& path) {
@@ -126,9 +136,8 @@ void execute(const FitRequest& request) {
     throw OptionError("--init FILE fixes k, so it does not go with a range");
   }
   require_one_stdin(request.data, request.start);
-  require_writable_format(request.data, request.out);
   Results results({request.data, request.start}, request.json);
-  io::Output* const out = results.open(request.out);
+  io::Output* const out = results.open(request.out, request.data);
   io::Output* const centers = results.open(request.centers);
   io::Output* const model = results.open(request.model);
   io::Output* const page = results.open(request.report);
@@ -148,11 +157,12 @@ void execute(const PredictRequest& request) {
   if (request.distance && io::has_extension(request.out, ".npy")) {
     throw OptionError("a .npy output holds the labels alone; use a .csv output with --distance");
   }
-  require_writable_format(request.data, request.out);
+  require_writable_format(request.out, request.data);
   io::Outputs outputs({request.model, request.data});
   io::Output* const out = outputs.open(request.out);
 
   const TableModel model = read_model(request.model);
+  if (model.target) require_writable_format(request.out);
   DataFile file(request.data, request.csv, request.run);
   file.read_to_predict(model);
   TablePrediction found = file.run([&](const Table& table) {

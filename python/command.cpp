@@ -52,10 +52,10 @@ class PythonFormats final : public io::ForeignFormats {
     });
   }
 
-  [[nodiscard]] Sheet read_sheet(std::string_view file) const override {
+  [[nodiscard]] Sheet read_sheet(std::string_view file, const std::string& name) const override {
     return with_files([&](nb::handle files) {
       auto [csv, notes] =
-          nb::cast<std::pair<std::string, Notes>>(files.attr("read_sheet")(lent<char>(file)));
+          nb::cast<std::pair<std::string, Notes>>(files.attr("read_sheet")(lent<char>(file), name));
       return Sheet{std::move(csv), std::move(notes)};
     });
   }

@@ -85,17 +85,21 @@ def _cell_text(cell: Any) -> str:
     return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
 
 
-def read_sheet(file: memoryview) -> tuple[str, list[str]]:
-    """The fullest visible sheet as CSV, and notes. The others are mostly covers and legends."""
+def read_sheet(file: memoryview, wanted: str) -> tuple[str, list[str]]:
+    """That sheet as CSV, and notes. By default the fullest, since others are mostly covers."""
     calamine = require("python_calamine", "reading a spreadsheet")
+    visible = calamine.SheetVisibleEnum.Visible
     with _reading("a workbook"):
         book = calamine.load_workbook(io.BytesIO(file))
+        listed = [s for s in book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
         sheets = {
             sheet.name: book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
-            for sheet in book.sheets_metadata
-            if sheet.typ == calamine.SheetTypeEnum.WorkSheet
-            and sheet.visible == calamine.SheetVisibleEnum.Visible
+            for sheet in listed
+            if (sheet.name == wanted if wanted else sheet.visible == visible)
         }
+    if wanted and not sheets:
+        names = ", ".join(f"'{sheet.name}'" for sheet in listed)
+        raise ValueError(f"there is no sheet '{wanted}'; the sheets are {names}")
     cells = {name: sum(len(row) - row.count("") for row in rows) for name, rows in sheets.items()}
     if not any(cells.values()):
         raise ValueError("there are no rows")
@@ -103,5 +107,5 @@ def read_sheet(file: memoryview) -> tuple[str, list[str]]:
     text = io.StringIO()
     csv.writer(text).writerows(map(_cell_text, row) for row in sheets[chosen])
     others = ", ".join(f"'{name}'" for name in sheets if cells[name] and name != chosen)
-    note = f"read the sheet '{chosen}', which has the most cells, and not {others}"
+    note = f"read the sheet '{chosen}', which has the most cells; --sheet can choose {others}"
     return text.getvalue(), [note] if others else []

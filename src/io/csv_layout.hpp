@@ -19,6 +19,8 @@ struct CsvOptions {
   std::optional<bool> header{};
   /// The number of lines above the table.
   std::optional<std::size_t> skip{};
+  /// In a workbook; empty means the fullest.
+  std::string sheet{};
 };
 
 /// Where the table is in the text, and how it is written.

@@ -62,7 +62,7 @@ std::unique_ptr<Source> make_parquet_source(Bytes bytes) {
 }
 
 std::unique_ptr<Source> make_sheet_source(std::string_view file, const CsvOptions& options) {
-  return make_sheet_source(formats_for("spreadsheets").read_sheet(file), options);
+  return make_sheet_source(formats_for("spreadsheets").read_sheet(file, options.sheet), options);
 }
 
 }  // namespace kentron::io

@@ -30,7 +30,8 @@ class ForeignFormats {
   /// ends in .parquet, and otherwise as CSV.
   virtual void copy_parquet(std::string_view file, const RowResults& results,
                             Output& output) const = 0;
-  [[nodiscard]] virtual Sheet read_sheet(std::string_view file) const = 0;
+  /// An empty name means the fullest sheet.
+  [[nodiscard]] virtual Sheet read_sheet(std::string_view file, const std::string& name) const = 0;
 };
 
 /// For the whole process. Null means that there are none.

@@ -36,8 +36,8 @@ std::unique_ptr<Source> open_source(const std::string& path, Bytes bytes,
                                     const CsvOptions& options) {
   if (has_extension(path, ".fvecs")) return make_array_source(read_fvecs(bytes.view));
   if (has_extension(path, ".npy") || is_npy(bytes.view)) return make_array_source(read_npy(bytes));
-  if (is_parquet(path, bytes.view)) return make_parquet_source(std::move(bytes));
   if (is_workbook(path, bytes.view)) return make_sheet_source(bytes.view, options);
+  if (is_parquet(path, bytes.view)) return make_parquet_source(std::move(bytes));
   if (has_extension(path, ".npz") || has_extension(path, ".zip")) {
     throw DataError("this format cannot be read; save the data as CSV or .npy");
   }

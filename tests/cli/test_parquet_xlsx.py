@@ -117,6 +117,25 @@ def test_a_workbook_as_people_save_it() -> None:
     assert written[4][-1] == "cluster"
 
 
+def test_another_sheet_is_chosen_by_name() -> None:
+    name = workbook(Twice=ROWS + ROWS[1:], Once=ROWS)
+    assert read_as_the_csv(name, "--sheet", "Once") == ""
+    assert b"are 'Twice', 'Once'" in installed("fit", name, "--sheet", "Third", status=1).stderr
+
+
+@pytest.mark.parametrize("option", ["--out", "--centers", "--model"])
+@pytest.mark.parametrize("name", ["o.xlsx", "o.parquet"])
+def test_no_output_gets_a_name_that_belies_it(option: str, name: str) -> None:
+    assert "use a .csv output" in refusal("fit", CUSTOMERS, option, name, status=2)
+
+
+def test_predicted_classes_are_not_written_under_a_parquet_name() -> None:
+    pyarrow.parquet.write_table(TABLE, "t.parquet")
+    installed("classify", "t.parquet", "--target", "plan", "--model", "m.json")
+    installed("predict", "m.json", "t.parquet", "--out", "o.parquet", status=2)
+    assert not Path("o.parquet").exists()
+
+
 def test_a_stray_word_is_reported_with_its_row() -> None:
     rows = [["note", "net\nweight"], *[["two\nlines", i / 7] for i in range(40)]]
     rows[29][1] = "unknown"
