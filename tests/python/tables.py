@@ -11,6 +11,8 @@ import polars
 import pyarrow.csv
 
 CUSTOMERS = Path(__file__).resolve().parents[2] / "examples" / "customers.csv"
+# The last two differ only in how the accent is encoded.
+CITIES = ["Oslo", "A rather long name", "Krak\u00f3w", "Krako\u0301w"]
 READERS = {
     "pandas": pandas.read_csv,
     "pandas, nullable": partial(pandas.read_csv, dtype_backend="numpy_nullable"),
@@ -35,7 +37,7 @@ def mixed(rows=600):
             "count": rng.poisson(5 + group),
             "code": holed(10 ** ((group + (rng.random(rows) < 0.1)) % 3) + 1),
             "paid": holed(rng.random(rows) < 0.2 + 0.3 * group),
-            "city": holed(np.array(["Oslo", "Kraków", "A rather long name"])[group]),
+            "city": holed(np.array(CITIES)[group + (group == 2) * (rng.random(rows) < 0.5)]),
             "unit": "kg",
         }
     )
