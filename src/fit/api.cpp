@@ -5,6 +5,7 @@
 #include "fit/few_rows.hpp"
 #include "fit/runs.hpp"
 #include "fit/shards.hpp"
+#include "fit/used_columns.hpp"
 #include "kentron/kentron.hpp"
 #include "shard/host_rows.hpp"
 
@@ -22,6 +23,11 @@ ReadyShard open_for_fit(Context& context, const MatrixView& rows, const FitOptio
                      .features = options.features,
                      .clusters = static_cast<std::size_t>(most)},
                     context.options().device);
+}
+
+Fit fit_on(Context& context, const ReadyShard& ready, const FitOptions& options) {
+  return options.k_range ? choose_k(context, *ready.shard, *ready.space, options, *options.k_range)
+                         : best_run(context, *ready.shard, *ready.space, options);
 }
 
 void label_once(const ReadyShard& ready, const ModelView& model) {
@@ -48,9 +54,17 @@ Labelling label(const ModelView& model, const MatrixView& rows, std::span<const 
 
 Fit fit(const MatrixView& rows, const FitOptions& options, const RunOptions& run) {
   Context context(run);
-  const auto [space, shard] = open_for_fit(context, rows, options);
-  if (options.k_range) return choose_k(context, *shard, *space, options, *options.k_range);
-  return best_run(context, *shard, *space, options);
+  ReadyShard all = open_for_fit(context, rows, options);
+  if (!rows.sparse() || options.start) return fit_on(context, all, options);
+  // That has checked the rows.
+  all.shard.reset();
+  const UsedColumns used(rows);
+  FitOptions narrow = options;
+  // The unused columns count in the mean variance.
+  narrow.tol *= static_cast<double>(used.rows().columns) / static_cast<double>(rows.columns);
+  Fit found = fit_on(context, open_for_fit(context, used.rows(), narrow), narrow);
+  found.model.centers = used.widened(found.model.centers, rows.columns);
+  return found;
 }
 
 std::vector<std::size_t> starting_rows(const MatrixView& rows, const FitOptions& options,

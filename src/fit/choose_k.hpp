@@ -7,7 +7,7 @@
 namespace kentron {
 
 /// Fits each k of `range`, from the greatest down so that each starts from the one before, and
-/// returns the fit of the highest Calinski-Harabasz score.
+/// returns the fit that scores best.
 Fit choose_k(Context& context, Shard& shard, const Space& space, const FitOptions& options,
              const KRange& range);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "fit/used_columns.hpp"
 #include "shard/host_survey.hpp"
 #include "simd/distances.hpp"
 #include "simd/exact.hpp"
@@ -28,31 +29,10 @@ Estimates dense_estimates(const MatrixView& centers, const MatrixView& rows) {
   return found;
 }
 
-/// Returns the columns that the rows use, and writes each cell's place among them.
-std::vector<std::int32_t> used_columns(const MatrixView& rows, std::span<std::int32_t> places) {
-  const std::span indices(rows.indices + rows.row_starts[0], places.size());
-  if (rows.rows == 1) {
-    std::iota(places.begin(), places.end(), 0);
-    return {indices.begin(), indices.end()};
-  }
-  std::vector<std::int32_t> place_of(rows.columns);
-  for (const std::int32_t j : indices) place_of[j] = 1;
-  std::vector<std::int32_t> used;
-  for (std::size_t j = 0; j < rows.columns; ++j) {
-    if (place_of[j] == 0) continue;
-    place_of[j] = static_cast<std::int32_t>(used.size());
-    used.push_back(static_cast<std::int32_t>(j));
-  }
-  std::ranges::transform(indices, places.begin(), [&](std::int32_t j) { return place_of[j]; });
-  return used;
-}
-
-Estimates sparse_estimates(Context& context, const MatrixView& centers, MatrixView rows) {
+Estimates sparse_estimates(Context& context, const MatrixView& centers, const MatrixView& rows) {
   constexpr std::size_t kGroup = simd::kSparseGroup;
-  const Buffer<std::int32_t> places(rows.row_starts[rows.rows]);
   const std::size_t cells = stored_values(rows).columns;
-  const std::vector<std::int32_t> used = used_columns(rows, {&places[rows.row_starts[0]], cells});
-  rows.indices = places.data();
+  const UsedColumns used(rows);
   Estimates found{Matrix(rows.rows, centers.rows), std::vector<double>(rows.rows)};
   for (std::size_t i = 0; i < rows.rows; ++i) {
     const MatrixView row = stored_values(rows.slice(i, 1));
@@ -66,7 +46,8 @@ Estimates sparse_estimates(Context& context, const MatrixView& centers, MatrixVi
     const Buffer<double> products(rows.rows * kGroup);
     for (std::size_t j = share.first * kGroup; j < share.end() * kGroup; j += kGroup) {
       const std::size_t count = std::min(kGroup, centers.rows - j);
-      simd::sparse_products(rows, used, centers.slice(j, count), &lengths[j], products.data());
+      simd::sparse_products(used.rows(), used.columns(), centers.slice(j, count), &lengths[j],
+                            products.data());
       for (std::size_t i = 0; i < rows.rows; ++i) {
         for (std::size_t c = 0; c < count; ++c) {
           found.costs.row(i)[j + c] =

@@ -1,7 +1,5 @@
 #include "kentron/mini_batch.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -12,6 +10,7 @@
 #include "base/integers.hpp"
 #include "fit/batch_step.hpp"
 #include "fit/lloyd.hpp"
+#include "fit/sample.hpp"
 #include "fit/seeding.hpp"
 #include "fit/shards.hpp"
 
@@ -54,21 +53,16 @@ ReadyShard open_rows(Context& context, const MatrixView& rows, const MiniBatchOp
 /// Distinct rows that stand for all, from which the start is taken.
 Batch draw_sample(const ReadyShard& all, const MiniBatchOptions& options) {
   const std::size_t rows = all.space->survey().rows;
-  if (std::cmp_less(rows, options.k)) {
-    throw DataError(fmt::format("{} clusters need as many rows, not {}", options.k, rows));
-  }
-  all.space->check_fit();
+  all.space->check_fit(options.k);
   const std::int64_t batches = 3 * std::min<std::int64_t>(options.batch_size, rows);
   const std::int64_t usual = batches >= options.k ? batches : 3 * options.k;
   const auto size =
       std::min<std::size_t>(options.init_size >= options.k ? options.init_size : usual, rows);
-  std::vector<RankedRow> ranked =
-      all.shard->top_rows({Ranking::By::weight, size + 1, options.seed});
-  // In a priority sample, no row stands for less than the priority of the first one left out.
-  const double least = ranked.size() > size ? ranked.back().priority : 0;
-  ranked.resize(std::min(size, ranked.size()));
-  Batch sample{all.shard->fetch(ranked)};
-  for (const RankedRow& row : ranked) sample.weights.push_back(std::max(row.weight, least));
+  Random random(options.seed);
+  const Sample drawn(*all.shard, Ranking::By::weight, size, random);
+  Batch sample{all.shard->fetch(drawn.rows)};
+  for (const RankedRow& row : drawn.rows)
+    sample.weights.push_back(std::max(row.weight, drawn.threshold));
   return sample;
 }
 

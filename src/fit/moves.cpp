@@ -79,8 +79,7 @@ Solution Moves::descend(const Matrix& centers, double rival) {
   const auto k = static_cast<double>(centers.rows);
   const double mean_cost =
       solution.error / std::accumulate(pass.weights.begin(), pass.weights.end(), 0.0);
-  least_shift_ =
-      precision_ * k * (space_.metric() == Metric::manhattan ? mean_cost * mean_cost : mean_cost);
+  least_shift_ = precision_ * k * space_.as_square(mean_cost);
   const bool by_single_rows =
       stand_in_.whole && space_.metric() == Metric::euclidean && !Scanner::serves(space_) &&
       static_cast<double>(solution.costs.size()) < k * kHartiganGain / precision_;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 #include <numeric>
 #include <utility>
 
@@ -11,20 +12,44 @@
 #include "fit/seeding.hpp"
 
 namespace kentron {
+namespace {
+
+/// A mean is not what a gap is nearest to, so with kept gaps the error may rise, and go round for
+/// ever. This ends at the best centers that it has seen once it finds no better.
+Outcome lloyd_while_it_gains(Context& context, Shard& shard, const Space& space,
+                             const Rules& rules) {
+  constexpr std::int64_t kPatience = 10;
+  Rules once = rules;
+  once.max_iter = 1;
+  once.run = 0;
+  Matrix best;
+  double least = std::numeric_limits<double>::infinity();
+  std::int64_t iteration = 0;
+  bool settled = false;
+  for (std::int64_t best_at = 0; !settled && iteration < rules.max_iter;) {
+    const Outcome outcome = lloyd(context, shard, space, once);
+    context.report({Progress::Stage::iterating, rules.run, ++iteration, outcome.last_pass.moved});
+    if (const double error = shard.error().value(); error < least) {
+      least = error;
+      best = shard.centers();
+      best_at = iteration;
+    }
+    settled = outcome.converged || iteration - best_at == kPatience;
+  }
+  shard.place(best.view());
+  return {iteration, settled, assign_and_refill(context, shard, space)};
+}
+
+}  // namespace
 
 Runs::Runs(Context& context, Shard& shard, const Space& space, const FitOptions& options,
            std::int64_t most)
     : context_(context), shard_(shard), space_(space), options_(options) {
-  const std::size_t rows = space.survey().rows;
-  if (std::cmp_greater(most, rows)) {
-    throw DataError(fmt::format("k is {}, but there {} only {} row{}", most,
-                                rows == 1 ? "is" : "are", rows, rows == 1 ? "" : "s"));
-  }
-  space.check_fit();
+  space.check_fit(most);
   if (options.tol == 0) return;
   const Spread all = spread();
   const double each = all.cost / all.weight / static_cast<double>(space.survey().columns);
-  least_shift_ = options.tol * (space.metric() == Metric::manhattan ? each * each : each);
+  least_shift_ = options.tol * space.as_square(each);
 }
 
 Runs::Spread Runs::spread() {
@@ -47,8 +72,11 @@ Seeds Runs::seeds(std::size_t k, std::int64_t run) {
 Fit Runs::finish(const MatrixView& centers, std::int64_t run) {
   shard_.place(centers);
   const bool plain = options_.start || !searches(options_);
-  auto [iterations, converged, pass] = (plain ? lloyd : lloyd_with_momentum)(
-      context_, shard_, space_, {options_.max_iter, least_shift_, run});
+  const auto iterate = plain                  ? lloyd
+                       : space_.survey().gaps ? lloyd_while_it_gains
+                                              : lloyd_with_momentum;
+  auto [iterations, converged, pass] =
+      iterate(context_, shard_, space_, {options_.max_iter, least_shift_, run});
   if (options_.largest_first && !options_.start) put_largest_first(pass);
   weights_ = std::move(pass.weights);
   const double error = space_.error(shard_.error().value());

@@ -9,9 +9,9 @@ namespace {
 
 // Work is in units of about a nanosecond of one core.
 
-/// A short search may spend some work on any data, and that of some passes over all rows, up to a
-/// limit.
-constexpr double kFreeWork = 1e7;
+/// A short search may spend some work on any data, and that of scoring all rows some times, up to a
+/// limit. Reading long rows earns it nothing: a plain fit of those may take only a few passes.
+constexpr double kFreeWork = 1.5e7;
 constexpr double kFullPasses = 30;
 constexpr double kMostWork = 4e8;
 constexpr double kLongWork = 3e10;
@@ -41,13 +41,14 @@ SearchPlan::SearchPlan(const Space& space, std::size_t k, const FitOptions& opti
   const double pair = survey.sparse            ? 0.15 * (cells + 2)
                       : Scanner::serves(space) ? 0.05 * (cells + 2)
                                                : 0.012 * (cells + 6);
-  const double row = 4 + 0.3 * cells + centers * pair;
+  const double scoring = 4 + centers * pair;
+  const double row = scoring + 0.6 * cells;
   const double merging = 4 * centers * centers * (1.5 + 0.1 * width);
   // A step of some twenty passes merges once.
   const auto pass = [&](double count) { return count * row + 3 * centers * width + merging / 20; };
 
   const bool best = options.effort == Effort::best;
-  const double allowed = kFreeWork + kFullPasses * all_rows * row;
+  const double allowed = kFreeWork + kFullPasses * all_rows * scoring;
   if (!best && merging > allowed) return;
   surplus = std::min(k, (survey.rows - k + 1) / 2);
 

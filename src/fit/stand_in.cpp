@@ -50,7 +50,8 @@ void StandIn::take_sample(Context& context, Shard& source, const Seeds& seeds, s
   drawn.insert(drawn.end(), heavy.rows.begin(), heavy.rows.end());
   drawn.insert(drawn.end(), costly.rows.begin(), costly.rows.end());
   std::ranges::sort(drawn, {}, &RankedRow::index);
-  drawn.erase(std::ranges::unique(drawn, {}, &RankedRow::index).begin(), drawn.end());
+  const auto same_row = [](const RankedRow& a, const RankedRow& b) { return a.index == b.index; };
+  drawn.erase(std::unique(drawn.begin(), drawn.end(), same_row), drawn.end());
   rows = source.fetch(drawn);
 
   open(context, *seeds.space);

@@ -83,7 +83,6 @@ std::span<const simd::Move> ScanLabeler::label_block(const Share& share,
   const std::size_t count =
       bounded_ ? simd::screen(bounds, share.count, drifts, active) : share.count;
   if (!bounded_) std::iota(active, active + count, 0);
-  const bool manhattan = space_.metric() == Metric::manhattan;
   for (std::size_t first = 0; first < count; first += batch) {
     const std::span list(active + first, std::min(batch, count - first));
     scanner_->run({rows_.slice(share.first, share.count), list, nullptr, costs, stride});
@@ -95,8 +94,8 @@ std::span<const simd::Move> ScanLabeler::label_block(const Share& share,
     for (std::size_t i = 0; i < list.size(); ++i) {
       const auto [least, next, center] = found[i];
       const std::uint32_t row = list[i];
-      bounds.upper[row] = slack_.above(manhattan ? least * least : least, scale_);
-      bounds.lower[row] = std::min(slack_.below(manhattan ? next * next : next, scale_), 1e30F);
+      bounds.upper[row] = slack_.above(space_.as_square(least), scale_);
+      bounds.lower[row] = std::min(slack_.below(space_.as_square(next), scale_), 1e30F);
       *move = {row, std::exchange(bounds.labels[row], center), center};
       move += move->from != center ? 1 : 0;
     }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "base/buffer.hpp"
 #include "kentron/errors.hpp"
@@ -37,7 +38,14 @@ void Space::check(const MatrixView& centers) const {
   check_small(std::max(reach, survey_.reach));
 }
 
-void Space::check_fit() const { check_small(survey_.reach); }
+void Space::check_fit(std::int64_t k) const {
+  const std::size_t rows = survey_.rows;
+  if (std::cmp_greater(k, rows)) {
+    throw DataError(fmt::format("k is {}, but there {} only {} row{}", k, rows == 1 ? "is" : "are",
+                                rows, rows == 1 ? "" : "s"));
+  }
+  check_small(survey_.reach);
+}
 
 std::optional<Matrix> Space::admit(const MatrixView& given) const {
   check(given);

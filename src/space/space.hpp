@@ -28,8 +28,8 @@ class Space {
   /// The number of values in a center.
   [[nodiscard]] virtual std::size_t width() const { return survey_.columns; }
 
-  /// Refuses rows that are too small to be told apart by centers of their own size.
-  void check_fit() const;
+  /// Refuses fewer rows than `k`, or rows too small to be told apart by centers of their own size.
+  void check_fit(std::int64_t k) const;
 
   /// Refuses centers that do not go with the rows.
   void check(const MatrixView& centers) const;
@@ -70,6 +70,11 @@ class Space {
   virtual void squared_moves(std::span<const double> from, const Matrix& others,
                              double* squared) const {
     for (std::size_t j = 0; j < others.rows; ++j) squared[j] = squared_move(from, others.row(j));
+  }
+
+  /// A cost as the square of a length.
+  [[nodiscard]] double as_square(double cost) const {
+    return metric_ == Metric::manhattan ? cost * cost : cost;
   }
 
   /// The objective, from a sum of costs.

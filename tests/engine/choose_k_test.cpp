@@ -63,7 +63,41 @@ TEST(ChooseK, SeesAGapAmongManyColumnsOfNoise) {
   };
   EXPECT_EQ(verdict({0, 1.8}, 1), "k = 2 scores best.");
   EXPECT_NE(verdict({0, 1}, 1).find("no clear groups"), std::string::npos);
-  EXPECT_NE(verdict({0, 2.2, 2.2}, 4).find("only 1 of the clusters stands"), std::string::npos);
+  EXPECT_NE(verdict({0, 1.7, 1.7}, 3).find("only 1 of the clusters stands"), std::string::npos);
+}
+
+TEST(ChooseK, IsNotCarriedAwayInOneDimensionOrByFewRows) {
+  Random random(3);
+  Matrix line(1000, 1);
+  for (std::size_t i = 0; i < line.rows; ++i)
+    line.values[i] = static_cast<double>(4 * (i % 2)) + random.fraction() + random.fraction();
+  EXPECT_EQ(choose(line, KRange::automatic()).sizes.size(), 2);
+  const Matrix few = Planted({10, 10, 10}).rows;
+  EXPECT_EQ(choose(few, KRange::automatic()).sizes.size(), 3);
+  EXPECT_EQ(choose(few, {{2, 3, 4, 5, 10, 20, 28}}).sizes.size(), 3);
+
+  Matrix padded = few;
+  padded.values.resize(600);
+  padded.rows = 300;
+  std::vector<double> weights(30, 1);
+  weights.resize(300);
+  const Fit weighted = fit(padded.view(), {.k_range = KRange::automatic(), .weights = weights});
+  EXPECT_EQ(weighted.choice->scores.back().k, 6);
+  EXPECT_EQ(weighted.sizes.size(), 3);
+}
+
+TEST(ChooseK, AnOpenRangeFindsManyGroupsInManyDimensions) {
+  Random random(4);
+  Matrix rows(1200, 30);
+  for (std::size_t at = 0; at < rows.values.size(); ++at)
+    rows.values[at] = 5 * random_fraction(9, at % (40 * rows.columns)) + random.fraction();
+  EXPECT_EQ(choose(rows, KRange::automatic()).sizes.size(), 40);
+}
+
+TEST(ChooseK, OutliersAreNotCalledGroups) {
+  const Fit found = choose(Planted({600, 4, 3}, 1000).rows, {{2, 3, 4, 5}});
+  EXPECT_FALSE(found.choice->clear);
+  EXPECT_NE(found.choice->verdict.find("outliers"), std::string::npos) << found.choice->verdict;
 }
 
 TEST(ChooseK, FewDistinctRowsGiveTheirNumber) {

@@ -74,6 +74,13 @@ TEST(Mixed, AWorkedExample) {
   EXPECT_DOUBLE_EQ(result.error, (0.16 + 0.04 + 0.36 + 0.36) + 4 * 1 + 4 * 0.5);
 }
 
+TEST(Mixed, ARowWithAGapKeepsItsOwnCluster) {
+  const std::vector<double> rows{0, 0, 1, 1, 2, 0, 1, NAN};
+  const Fit found = fit({rows.data(), 4, 2}, {.k = 4, .features = {{.high = 2}, {.high = 1}}});
+  EXPECT_TRUE(found.converged);
+  EXPECT_EQ(found.error, 0.25);
+}
+
 TEST(Mixed, RefusesCellsAndCentersThatDoNotFitTheirColumns) {
   const std::vector<Feature> features{{}, {Is::mode, 3}};
   for (const double bad : {3.0, -1.0, 0.5, HUGE_VAL}) {

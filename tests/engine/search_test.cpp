@@ -20,13 +20,15 @@ FitOptions unstarted(FitOptions options) {
   return options;
 }
 
-/// Run to the end, a result is one that the reference would not move from.
+/// Run to the end, a result without gaps is one that the reference would not move from.
 void expect_consistent(const MatrixView& rows, FitOptions options) {
   const Fit found = fit(rows, options);
   expect_each_way(rows, options, found);
   const Assessment again = assess(found.model, rows, options.weights);
   EXPECT_TRUE(again.labels == found.labels);
   EXPECT_EQ(again.error, found.error);
+  const auto is_gap = [](double cell) { return std::isnan(cell); };
+  if (std::ranges::any_of(reference::to_matrix(rows).values, is_gap)) return;
   if (options.tol > 0 || found.iterations == options.max_iter) return;
   options.start = found.model.centers.view();
   const Fit resumed = reference::fit(rows, options);
@@ -161,6 +163,28 @@ TEST(Search, WeightsOfOneChangeNothing) {
     EXPECT_TRUE(
         same_bits(fit(input.rows(), {.k = 19, .weights = ones}), fit(input.rows(), {.k = 19})));
   }
+}
+
+TEST(Search, EndsAtItsBestWhereKeptGapsGoRoundAndRound) {
+  Random random(1);
+  Matrix rows(3000, 4);
+  for (std::size_t at = 0; at < rows.values.size(); ++at) {
+    const double value =
+        8 * random_fraction(7, at % 32) + 2 * (random.fraction() + random.fraction());
+    rows.values[at] = random.fraction() < 0.3 ? NAN : value;
+  }
+  FitOptions options{.k = 8, .features = std::vector<Feature>(4, {.low = 0, .high = 16})};
+  int endless = 0;
+  for (; options.seed < 6; ++options.seed) {
+    options.effort = Effort::automatic;
+    const Fit found = fit(rows.view(), options);
+    EXPECT_TRUE(found.converged);
+    options.effort = Effort::plain;
+    const Fit plain = fit(rows.view(), options);
+    EXPECT_LT(found.error, plain.error);
+    endless += plain.converged ? 0 : 1;
+  }
+  EXPECT_GT(endless, 0);
 }
 
 TEST(Search, FewIterationsMeanAPlainRun) {

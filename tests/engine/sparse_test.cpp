@@ -56,6 +56,18 @@ TEST(Sparse, GivesTheSameBitsEachWay) {
   }
 }
 
+TEST(Sparse, ColumnsThatNoRowUsesChangeNothing) {
+  const OwnedRows rows(ElementType::float64, 1000, {0, 1, 2, 4, 5}, {7, 7, 3, 900, 900});
+  std::ranges::copy(std::vector{1.0, 3.0, 1.0, 20.0, 22.0}, static_cast<double*>(rows.row(0)));
+  const Fit found = fit(rows.view(), {.k = 2});
+  Matrix expected(2, 1000);
+  expected.row(found.labels[0])[7] = 2;
+  expected.row(found.labels[3])[3] = 0.5;
+  expected.row(found.labels[3])[900] = 21;
+  EXPECT_TRUE(found.model.centers == expected);
+  EXPECT_EQ(found.error, 4.5);
+}
+
 TEST(Sparse, SeesASmallValueBesideAHugeOne) {
   const std::vector<double> row{1e9, 0};
   Model model{Matrix(2, 2)};
