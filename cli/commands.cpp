@@ -6,7 +6,6 @@
 #include "console.hpp"
 #include "data_file.hpp"
 #include "io/centers_file.hpp"
-#include "io/csv_write.hpp"
 #include "io/foreign.hpp"
 #include "io/model_file.hpp"
 #include "kentron/classifier.hpp"
@@ -113,20 +112,6 @@ ClassifierTest test_on_file(const ClassifyRequest& request, const TableModel& mo
   return test;
 }
 
-/// A column of classes, and one of distances if there are any.
-void write_classes(io::Output& output, const Target& target, const Labels& classes,
-                   std::span<const double> distances) {
-  Table table{{{"class", Column::Type::text, target.classes}}, {}};
-  if (!distances.empty()) table.columns.push_back({"distance"});
-  Matrix cells(classes.size(), table.columns.size());
-  for (std::size_t i = 0; i < cells.rows; ++i) {
-    cells.row(i)[0] = classes[i];
-    if (!distances.empty()) cells.row(i)[1] = distances[i];
-  }
-  table.cells = cells.view();
-  io::write_table_csv(output, table, {});
-}
-
 }  // namespace
 
 void execute(const FitRequest& request) {
@@ -170,12 +155,12 @@ void execute(const PredictRequest& request) {
                             : predict(model, table, request.run);
   });
   tell_all("note", found.notes);
-  if (model.target) found.labels = classes_of(*model.target, std::move(found.labels));
-  if (model.target && !io::has_extension(request.out, ".npy")) {
-    write_classes(*out, *model.target, found.labels, found.distances);
-  } else {
-    file.write_results(*out, {found.labels, model.centers.rows, found.distances});
+  std::span<const std::string> classes;
+  if (model.target) {
+    found.labels = classes_of(*model.target, std::move(found.labels));
+    classes = model.target->classes;
   }
+  file.write_results(*out, {found.labels, model.centers.rows, found.distances, classes});
   outputs.commit();
 }
 

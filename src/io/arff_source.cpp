@@ -5,13 +5,17 @@
 
 #include <utility>
 
-#include "data/statistics.hpp"
 #include "io/arff.hpp"
+#include "io/arff_tokens.hpp"
 #include "io/csv_write.hpp"
 #include "io/pieces.hpp"
 
 namespace kentron::io {
 namespace {
+
+std::string label_text(const RowResults& results, std::size_t label) {
+  return results.classes.empty() ? fmt::to_string(label) : results.classes[label];
+}
 
 class ArffSource final : public Source {
  public:
@@ -44,7 +48,7 @@ class ArffSource final : public Source {
     output.write(std::string(arff_.text().data(), data_line) + new_attributes(results));
     const std::size_t rows = results.labels.size();
     write_rows(output, rows, header_.names.size(), [&](std::string& text, std::size_t i) {
-      std::vector<std::string> values{fmt::to_string(results.labels[i])};
+      std::vector<std::string> values{label_text(results, results.labels[i])};
       if (!results.distances.empty()) values.push_back(fmt::to_string(results.distances[i]));
       text.append(end_of_rows(i), arff_.row_text(i).begin());
       text += arff_.row_with(i, values);
@@ -58,9 +62,12 @@ class ArffSource final : public Source {
     const std::size_t first_break = text.find_first_of("\r\n");
     const std::string_view line_break =
         text.substr(first_break, text.substr(first_break).starts_with("\r\n") ? 2 : 1);
+    std::vector<std::string> labels(results.classes.empty() ? results.clusters
+                                                            : results.classes.size());
+    for (std::size_t i = 0; i < labels.size(); ++i) labels[i] = arff_quoted(label_text(results, i));
     std::string lines =
-        fmt::format("@attribute {} {{{}}}{}", header_.new_name("cluster"),
-                    fmt::join(data::all_positions(results.clusters), ","), line_break);
+        fmt::format("@attribute {} {{{}}}{}", header_.new_name(results.label_name()),
+                    fmt::join(labels, ","), line_break);
     if (results.distances.empty()) return lines;
     return lines + fmt::format("@attribute {} numeric{}", header_.new_name("distance"), line_break);
   }

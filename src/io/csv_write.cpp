@@ -55,14 +55,21 @@ class CsvWriter {
   }
 
   void put_result_names(const data::Header& header, const RowResults& results) {
-    if (!results.labels.empty()) put_new_name(header, "cluster");
+    if (!results.labels.empty()) put_new_name(header, results.label_name());
     if (!results.distances.empty()) put_new_name(header, "distance");
   }
 
   void put_results(const RowResults& results, std::size_t row) {
     if (results.labels.empty()) return;
     put_delimiters(1);
-    put_number(results.labels[row]);
+    if (results.classes.empty()) {
+      put_number(results.labels[row]);
+    } else if (const std::string& name = results.classes[results.labels[row]];
+               data::number_in(name) && name.find(delimiter_) == std::string::npos) {
+      put(name);
+    } else {
+      put_text(name);
+    }
     if (results.distances.empty()) return;
     put_delimiters(1);
     put_number(results.distances[row]);

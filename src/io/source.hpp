@@ -16,10 +16,16 @@ namespace kentron::io {
 
 /// What is added to each row on the way out.
 struct RowResults {
+  [[nodiscard]] std::string_view label_name() const {
+    return classes.empty() ? "cluster" : "class";
+  }
+
   std::span<const std::int32_t> labels;
   std::size_t clusters = 0;
   /// One for each row, or none.
   std::span<const double> distances{};
+  /// If not empty, the labels are indices of these, and their column is "class".
+  std::span<const std::string> classes{};
 };
 
 /// How a column is to be read, where the file does not declare its type.

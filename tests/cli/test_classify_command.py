@@ -79,6 +79,15 @@ def test_a_class_is_no_formula() -> None:
     assert predicted("m.json", write("new.csv", "x\n2\n8\n"))["class"].tolist() == ["'=1+1", "b"]
 
 
+def test_predict_adds_the_class_to_the_rows() -> None:
+    classify(write("t.csv", "x,kind\n1,a b\n9,7\n"), "--target", "kind", "--model", "m.json")
+    done = run("predict", "m.json", write("new.csv", "id;x\nu;2\nv;8\n"))
+    assert done.stdout == b'id;x;class\nu;2;"a b"\nv;8;7\n'
+    arff = write("new.arff", "@relation r\n@attribute x numeric\n@data\n2\n8\n")
+    done = run("predict", "m.json", arff)
+    assert done.stdout.endswith(b"@attribute class {7,'a b'}\n@data\n2,'a b'\n8,7\n")
+
+
 def test_files_without_names_match_by_position() -> None:
     np.save("t.npy", np.array([[0, 0, 7], [1, 1, 7], [9, 9, 3], [8, 9, 3]], "f4"))
     write("test.csv", "0.5,0.5,7\n7,7,3\n7,7,7\n")
