@@ -115,7 +115,7 @@ nb::tuple fit_batches(const Rows& rows, const Weights& weights, bool partial,
 nb::object predict_rows(const Rows& rows, const Dense& centers, std::string_view metric,
                         const Run& run) {
   const ModelView model(view_of(centers), parse_metric(metric));
-  return array_of(without_gil([&] { return nearest(model, rows.view(), options_of(run)); }));
+  return array_of(without_gil([&] { return predict(model, rows.view(), options_of(run)); }));
 }
 
 template <class T>

@@ -17,13 +17,4 @@ void transform(const ModelView& model, const MatrixView& rows, std::span<double>
 void transform(const ModelView& model, const MatrixView& rows, std::span<float> distances,
                const RunOptions& run = {});
 
-inline Labels nearest(const ModelView& model, const MatrixView& rows, const RunOptions& run = {}) {
-  return predict(model, rows, run);
-}
-inline Labelling nearest_with_error(const ModelView& model, const MatrixView& rows,
-                                    std::span<const double> weights = {},
-                                    const RunOptions& run = {}) {
-  return predict_with_error(model, rows, weights, run);
-}
-
 }  // namespace kentron
