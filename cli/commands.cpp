@@ -147,7 +147,6 @@ void execute(const PredictRequest& request) {
   io::Output* const out = outputs.open(request.out);
 
   const TableModel model = read_model(request.model);
-  if (model.target) require_writable_format(request.out);
   DataFile file(request.data, request.csv, request.run);
   file.read_to_predict(model);
   TablePrediction found = file.run([&](const Table& table) {

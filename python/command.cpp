@@ -45,18 +45,20 @@ class PythonFormats final : public io::ForeignFormats {
   void copy_parquet(std::string_view file, const io::RowResults& results,
                     io::Output& output) const override {
     with_files([&](nb::handle files) {
-      const nb::object copy =
-          files.attr("copy_parquet")(lent<char>(file), lent(results.labels),
-                                     lent(results.distances), io::is_parquet(output.path()));
+      const nb::object copy = files.attr("copy_parquet")(
+          lent<char>(file), lent(results.labels), lent(results.distances),
+          std::vector(results.classes.begin(), results.classes.end()),
+          io::is_parquet(output.path()));
       output.write(view_of(nb::bytes(copy)));
     });
   }
 
-  [[nodiscard]] Sheet read_sheet(std::string_view file, const std::string& name) const override {
+  [[nodiscard]] Sheet read_sheet(std::string_view file, const std::string& name,
+                                 char decimal) const override {
     return with_files([&](nb::handle files) {
-      auto [csv, notes] =
-          nb::cast<std::pair<std::string, Notes>>(files.attr("read_sheet")(lent<char>(file), name));
-      return Sheet{std::move(csv), std::move(notes)};
+      const nb::object sheet = files.attr("read_sheet")(lent<char>(file), name, decimal);
+      return Sheet{nb::cast<std::string>(sheet[0]), nb::cast<std::string>(sheet[1]),
+                   nb::cast<bool>(sheet[2]), nb::cast<Notes>(sheet[3])};
     });
   }
 };

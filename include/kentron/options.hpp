@@ -58,9 +58,6 @@ struct Feature {
   /// The range of the scaled numbers. A gap is as far from a number as this range allows.
   double low = 0;
   double high = 0;
-  /// Whether a center has a gap if all its rows have one, as in Weka. Otherwise it takes the middle
-  /// of the range, which does not drive those rows away.
-  bool center_gaps = false;
 };
 
 /// The numbers of clusters to choose from.

@@ -51,8 +51,13 @@ def _target_name(y: Any, taken: list[str]) -> str:
 
 def _typed(names: list[str]) -> NDArray[Any]:
     """The classes of a model that the command wrote."""
-    are_whole = all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", name) for name in names)
-    return np.array(names, np.int64 if are_whole else object)
+    if all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", name) for name in names):
+        return np.array(names, np.int64)
+    if all(re.fullmatch(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?", name) for name in names):
+        return np.array(names, np.float64)
+    if sorted(map(str.lower, names)) == ["false", "true"]:
+        return np.array([name.lower() == "true" for name in names])
+    return np.array(names, object)
 
 
 class PrototypeClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]

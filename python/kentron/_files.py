@@ -4,11 +4,19 @@ from __future__ import annotations
 
 import csv
 import io
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from importlib import import_module
 from typing import Any
+
+# Text that a spreadsheet would run if it stood in a CSV file. Signed numbers and dashes are safe.
+_FORMULA = r"^([=@\t\r]|[+-].*[^-+0-9.,%\s])"
+
+
+def _inert(text: str) -> str:
+    return f"'{text}" if re.match(_FORMULA, text) else text
 
 
 def require(module: str, purpose: str) -> Any:
@@ -53,40 +61,64 @@ def read_parquet(file: memoryview) -> tuple[Any, list[str]]:
     return table.drop_columns(index).__arrow_c_stream__(), notes
 
 
+def _inert_table(table: Any) -> Any:
+    arrow, compute = import_module("pyarrow"), import_module("pyarrow.compute")
+
+    def inert(column: Any) -> Any:
+        kind = getattr(column.type, "value_type", column.type)
+        if arrow.types.is_nested(column.type) or "string" not in str(kind):
+            return column
+        return compute.replace_substring_regex(column.cast("large_string"), _FORMULA, r"'\1")
+
+    return arrow.table(list(map(inert, table.columns)), names=list(map(_inert, table.schema.names)))
+
+
 def copy_parquet(
-    file: memoryview, labels: memoryview, distances: memoryview, as_parquet: bool
+    file: memoryview,
+    labels: memoryview,
+    distances: memoryview,
+    classes: list[str],
+    as_parquet: bool,
 ) -> bytes:
     """The file's table, with the results after its columns."""
     table, arrow = _parquet_table(file), import_module("pyarrow")
     for base, values, kind in [
-        ("cluster", labels, arrow.int32()),
+        ("class" if classes else "cluster", labels, arrow.int32()),
         ("distance", distances, arrow.float64()),
     ]:
         if values:
             column = arrow.Array.from_buffers(kind, len(table), [None, arrow.py_buffer(values)])
             names = [base, *(f"{base}_{n}" for n in range(2, table.num_columns + 2))]
             table = table.append_column(
-                next(n for n in names if n not in table.schema.names), column
+                next(n for n in names if n not in table.schema.names),
+                arrow.array(classes).take(column) if base == "class" else column,
             )
     copy = io.BytesIO()
     if as_parquet:
         import_module("pyarrow.parquet").write_table(table, copy)
         return copy.getvalue()
     try:
-        import_module("pyarrow.csv").write_csv(table, copy)
+        import_module("pyarrow.csv").write_csv(_inert_table(table), copy)
     except arrow.ArrowException as failure:
         raise ValueError(f"CSV cannot hold it ({failure}); use a .parquet output") from None
     return copy.getvalue()
 
 
-def _cell_text(cell: Any) -> str:
-    if isinstance(cell, timedelta):
-        cell = cell.total_seconds()
-    return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+def _as_csv(rows: list[list[Any]], decimal: str, of_text: Callable[[str], str]) -> str:
+    def text_of(cell: Any) -> str:
+        if isinstance(cell, timedelta):
+            cell = cell.total_seconds()
+        if isinstance(cell, float):
+            return repr(cell).removesuffix(".0").replace(".", decimal)
+        return of_text(cell) if isinstance(cell, str) else str(cell)
+
+    text = io.StringIO()
+    csv.writer(text).writerows(map(text_of, row) for row in rows)
+    return text.getvalue()
 
 
-def read_sheet(file: memoryview, wanted: str) -> tuple[str, list[str]]:
-    """That sheet as CSV, and notes. By default the fullest, since others are mostly covers."""
+def read_sheet(file: memoryview, wanted: str, decimal: str) -> tuple[str, str, bool, list[str]]:
+    """As `ForeignFormats::Sheet`. By default the fullest sheet, since others are mostly covers."""
     calamine = require("python_calamine", "reading a spreadsheet")
     visible = calamine.SheetVisibleEnum.Visible
     with _reading("a workbook"):
@@ -104,8 +136,11 @@ def read_sheet(file: memoryview, wanted: str) -> tuple[str, list[str]]:
     if not any(cells.values()):
         raise ValueError("there are no rows")
     chosen = max(cells, key=cells.__getitem__)
-    text = io.StringIO()
-    csv.writer(text).writerows(map(_cell_text, row) for row in sheets[chosen])
+    rows = sheets[chosen]
+    formula = re.compile(_FORMULA).match
+    runs = any(isinstance(cell, str) and formula(cell) for row in rows for cell in row)
+    fractions = any(isinstance(cell, float) and cell % 1 for row in rows for cell in row)
     others = ", ".join(f"'{name}'" for name in sheets if cells[name] and name != chosen)
     note = f"read the sheet '{chosen}', which has the most cells; --sheet can choose {others}"
-    return text.getvalue(), [note] if others else []
+    inert = _as_csv(rows, decimal, _inert) if runs else ""
+    return _as_csv(rows, decimal, str), inert, fractions, [note] if others else []

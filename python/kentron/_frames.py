@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from importlib import import_module
 from importlib.util import find_spec
 from os import PathLike
@@ -43,10 +44,11 @@ def _holds_text(data: Any) -> bool:
 def _arrow_column(arrow: Any, column: Any) -> Any:
     if column.dtype == "category" and column.cat.categories.inferred_type in ("interval", "period"):
         column = column.cat.rename_categories(str)
-    try:
-        return arrow.array(column, from_pandas=True)
-    except (arrow.ArrowException, TypeError, OverflowError):
-        return _texts(arrow, column.to_numpy(object, na_value=None))
+    with suppress(arrow.ArrowException, TypeError, OverflowError):
+        cells = arrow.array(column, from_pandas=True)
+        if getattr(cells.type, "extension_name", "") != "arrow.uuid":
+            return cells
+    return _texts(arrow, column.to_numpy(object, na_value=None))
 
 
 def _arrow_table(data: Any) -> Any:

@@ -57,6 +57,8 @@ def _listed(given: Any) -> list[Any]:
 
 def names_of(given: Columns, names: list[str]) -> list[str]:
     def name_of(column: Any) -> str:
+        if isinstance(column, bool | np.bool_):
+            raise ValueError("columns are given by name or by position, not by a mask")
         is_position = isinstance(column, Integral) and -len(names) <= int(column) < len(names)
         return names[column] if is_position and str(column) not in names else str(column)
 
@@ -112,7 +114,7 @@ class TableEstimator(Estimator):
         that was loaded or unpickled no longer has that.
         """
         check_is_fitted(self)
-        cells = getattr(self, "_fitted_cells", None) if data is None else self._new_cells(data)
+        cells = getattr(self, "_fitted_cells", [None])[0] if data is None else self._new_cells(data)
         with errors_in_python_terms():
             model = self._model
             page = model.page() if cells is None else _core.page_of(model, cells, self._run())
@@ -158,7 +160,8 @@ class TableEstimator(Estimator):
         for message in (*notes, *warnings):
             warn(in_python_terms(message), TableWarning)
         self._take_model(model, library_of(X))
-        self._fitted_cells = cells
+        # The cells are not copied. A second frame on them makes pandas copy before it writes.
+        self._fitted_cells = cells, X.copy(deep=False) if library_of(X) == "pandas" else None
 
     def _take_model(self, model: _core.Model, library: str | None = None) -> None:
         self._model, self._library = model, library
@@ -174,6 +177,8 @@ class TableEstimator(Estimator):
         dates = {name for name, _, is_date in self._model.columns if is_date}
         columns: dict[str, Any] = {}
         for (name, modes), values in zip(listed, centers.T, strict=True):
+            while name in columns:
+                name += "_"
             if modes:
                 columns[name] = [None if np.isnan(index) else modes[int(index)] for index in values]
             else:

@@ -1,5 +1,7 @@
 #include "data/record.hpp"
 
+#include <fmt/format.h>
+
 #include <cmath>
 #include <numeric>
 
@@ -22,7 +24,12 @@ Classes classes_in(const Survey& survey) {
   if (!survey.classes) return {};
   const auto& [position, column] = *survey.classes;
   Classes classes{column.name, column.categories, Labels(survey.rows.view.rows)};
-  if (is_presence_flag(column)) classes.names.pop_back();
+  if (is_presence_flag(column)) {
+    throw DataError(
+        fmt::format("column '{:.40}' has only the class '{:.40}' and blanks; if the blanks are a "
+                    "class, give it a name",
+                    column.name, column.categories.front()));
+  }
   for (std::size_t i = 0; i < classes.of_rows.size(); ++i) {
     const double cell = value_at(survey.rows.view, i, position);
     classes.of_rows[i] = std::isnan(cell) ? -1 : static_cast<std::int32_t>(cell);

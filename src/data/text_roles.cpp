@@ -45,6 +45,14 @@ bool are_identifiers(const std::vector<Value>& values, bool declared) {
          (values.size() > kFew && 2 * values.size() > count_cells(values));
 }
 
+std::string_view reason_for_many(const std::vector<Value>& values) {
+  const auto some = std::span(values).first(std::min(values.size(), kMostCategories));
+  const auto amounts = std::ranges::count_if(
+      some, [](const Value& value) { return is_amount(value.text) || number_in(value.text); });
+  return 10 * amounts > 9 * std::ssize(some) ? "numbers that are held as text or categories"
+                                             : kIdentifierReason;
+}
+
 /// Phrases of three words or more, on average, in under half of the rows.
 bool are_sparse_notes(const std::vector<Value>& values, std::size_t rows) {
   const std::size_t spaces = sum_over_cells(
@@ -72,7 +80,7 @@ std::string judge_text(ModelColumn& judged, const std::vector<Value>& values, st
 
   if (!choice.asked_for) {
     judged.reason = are_dates(values)                             ? kDateReason
-                    : are_identifiers(values, declared)           ? kIdentifierReason
+                    : are_identifiers(values, declared)           ? reason_for_many(values)
                     : !declared && are_sparse_notes(values, rows) ? "mostly blank notes"
                                                                   : "";
     if (!judged.reason.empty()) return "";

@@ -6,6 +6,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <limits>
 
 namespace kentron::data {
 namespace {
@@ -45,6 +46,16 @@ std::optional<double> number_in(std::string_view text) {
   return number;
 }
 
+bool is_amount(std::string_view text) {
+  std::string rest(text);
+  for (const std::string_view sign : {"%", "$", "\u20ac", "\u00a3", "\u00a5"}) {
+    if (const std::size_t at = rest.find(sign); at != std::string::npos)
+      rest.erase(at, sign.size());
+  }
+  if (rest.find('.') != std::string::npos || rest.size() < text.size()) std::erase(rest, ',');
+  return rest.size() < text.size() && number_in(rest);
+}
+
 std::string text_of(double number) { return fmt::to_string(number == 0 ? 0 : number); }
 
 std::string lower_case(std::string_view text) {
@@ -59,7 +70,14 @@ std::string counted(std::size_t count, std::string_view noun) {
 
 Gaps::Gaps(const NaValues& values) : na(values) {
   for (const std::string& text : values.given) {
-    if (const auto number = number_in(text)) numbers_.push_back(*number);
+    const auto number = number_in(text);
+    if (!number) continue;
+    numbers_.push_back(*number);
+    // As a float32 column holds it. A long integer would round to another that may be in the data.
+    const double size = std::abs(*number);
+    const bool fits = size > 1e-37 && size <= std::numeric_limits<float>::max();
+    if (fits && (size != std::trunc(size) || size >= 1e19))
+      numbers_.push_back(static_cast<float>(*number));
   }
 }
 

@@ -24,6 +24,9 @@ std::optional<double> number_in(std::string_view text);
 /// The shortest text that reads back as this number.
 std::string text_of(double number);
 
+/// As in $1.50, 15 % or 1,234.50.
+bool is_amount(std::string_view text);
+
 /// Only ASCII letters change.
 std::string lower_case(std::string_view text);
 

@@ -62,21 +62,9 @@ void add_twin_spellings(const ModelColumn& column, std::vector<std::string>& war
   }
 }
 
-/// As in $1.50 or 15 %.
-bool is_number_with_sign(std::string_view text) {
-  for (const std::string_view sign : {"%", "$", "\u20ac", "\u00a3", "\u00a5"}) {
-    const std::size_t at = text.find(sign);
-    if (at == std::string_view::npos) continue;
-    std::string rest = std::string(text).erase(at, sign.size());
-    std::erase(rest, ',');
-    return number_in(rest).has_value();
-  }
-  return false;
-}
-
 void add_amounts(const ModelColumn& column, std::vector<std::string>& warnings) {
   const std::vector<std::string>& texts = column.categories;
-  if (texts.empty() || !std::all_of(texts.begin(), texts.end(), is_number_with_sign)) return;
+  if (texts.empty() || !std::all_of(texts.begin(), texts.end(), is_amount)) return;
   warnings.push_back(
       fmt::format("column '{}' has amounts such as '{:.40}', which count as categories; save them "
                   "as plain numbers",

@@ -62,7 +62,9 @@ std::unique_ptr<Source> make_parquet_source(Bytes bytes) {
 }
 
 std::unique_ptr<Source> make_sheet_source(std::string_view file, const CsvOptions& options) {
-  return make_sheet_source(formats_for("spreadsheets").read_sheet(file, options.sheet), options);
+  return make_sheet_source(
+      formats_for("spreadsheets").read_sheet(file, options.sheet, options.decimal.value_or('.')),
+      options);
 }
 
 }  // namespace kentron::io

@@ -18,8 +18,12 @@ class ForeignFormats {
  public:
   using Notes = std::vector<std::string>;
   struct Sheet {
-    /// A record for each row, from the first. Numbers have a decimal point.
+    /// A record for each row, from the first.
     std::string csv;
+    /// The same with no text that a spreadsheet would run, or empty if `csv` has none.
+    std::string inert_csv;
+    /// Whether a cell that is typed as a number is written with a decimal mark.
+    bool has_fractions = false;
     Notes notes;
   };
 
@@ -31,7 +35,8 @@ class ForeignFormats {
   virtual void copy_parquet(std::string_view file, const RowResults& results,
                             Output& output) const = 0;
   /// An empty name means the fullest sheet.
-  [[nodiscard]] virtual Sheet read_sheet(std::string_view file, const std::string& name) const = 0;
+  [[nodiscard]] virtual Sheet read_sheet(std::string_view file, const std::string& name,
+                                         char decimal) const = 0;
 };
 
 /// For the whole process. Null means that there are none.

@@ -26,6 +26,8 @@ class SheetSource final : public Source {
  public:
   SheetSource(ForeignFormats::Sheet sheet, const CsvOptions& options)
       : text_(Bytes::holding(std::move(sheet.csv))),
+        inert_(Bytes::holding(std::move(sheet.inert_csv))),
+        options_(options),
         notes_(std::move(sheet.notes)),
         csv_(naming_rows([&] { return make_csv_source(text_, options); })) {}
 
@@ -46,7 +48,10 @@ class SheetSource final : public Source {
   }
 
   void write(Output& output, const RowResults& results) const override {
-    csv_->write(output, results);
+    if (inert_.view.empty()) return csv_->write(output, results);
+    const std::unique_ptr<Source> inert = make_csv_source(inert_, options_);
+    inert->read(std::vector<Wanted>(header().names.size(), {Wanted::As::unused}), {});
+    inert->write(output, results);
   }
 
  private:
@@ -73,6 +78,8 @@ class SheetSource final : public Source {
   }
 
   Bytes text_;
+  Bytes inert_;
+  CsvOptions options_;
   ForeignFormats::Notes notes_;
   std::unique_ptr<Source> csv_;
 };
@@ -82,7 +89,8 @@ class SheetSource final : public Source {
 std::unique_ptr<Source> make_sheet_source(ForeignFormats::Sheet sheet, CsvOptions options) {
   options.encoding.clear();
   options.delimiter = ',';
-  options.decimal = '.';
+  // Otherwise numbers that are held as text settle the mark, as in any CSV file.
+  if (sheet.has_fractions) options.decimal = options.decimal.value_or('.');
   return std::make_unique<SheetSource>(std::move(sheet), options);
 }
 

@@ -62,7 +62,9 @@ std::string grouped(std::size_t count) { return fmt::format("{}", fmt::group_dig
 
 std::string percent(double share) {
   constexpr double kRounding = 1e-9;
-  if (share > kRounding && share <= 0.005) return "<1%";
+  // Rare outcomes, such as fraud, differ only there.
+  if (share > kRounding && share < 1e-4) return "<0.01%";
+  if (share > kRounding && share < 0.00995) return fmt::format("{:.2g}%", 100 * share);
   if (share < 1 - kRounding && share >= 0.995) return ">99%";
   return fmt::format("{:.0f}%", 100 * std::abs(share));
 }
@@ -102,7 +104,15 @@ std::string group_title(const TableModel& model, const ExplainedGroup& group) {
 
 std::string size_text(const TableModel& model, const ExplainedGroup& group) {
   std::vector<std::string> parts;
-  if (group.rows) parts = {counted(*group.rows, "row"), percent(group.share)};
+  if (group.rows) {
+    const bool weighted =
+        model.record && !std::ranges::equal(model.record->weights, model.record->sizes,
+                                            [](double weight, std::size_t size) {
+                                              return weight == static_cast<double>(size);
+                                            });
+    parts = {counted(*group.rows, "row"),
+             percent(group.share) + (weighted ? " of the weight" : "")};
+  }
   if (model.target) parts.push_back(counted(group.centers, "prototype"));
   return fmt::to_string(fmt::join(parts, ", "));
 }

@@ -133,8 +133,6 @@ bool MixedSpace::center(const double* tally, std::span<double> center) const {
         value[c] = present.high > 0 ? quotient(sum(kValues + c), present) : none;
       }
     }
-    if (feature.kind == Kind::number && std::isnan(*value) && !feature.center_gaps)
-      *value = middle_of(feature);
     value += feature.center_width();
     tally += sums_of(feature, metric());
   }

@@ -18,12 +18,8 @@ Feature feature_for(const Column& column, data::Extent range, bool unscaled) {
     throw DataError(
         fmt::format("the values of '{}' are too large; rescale them", io::excerpt(column.name)));
   }
-  if (unscaled) return {.low = range.least, .high = range.most, .center_gaps = true};
-  return {.offset = range.least,
-          .scale = range.most - range.least,
-          .low = 0,
-          .high = 1,
-          .center_gaps = true};
+  if (unscaled) return {.low = range.least, .high = range.most};
+  return {.offset = range.least, .scale = range.most - range.least, .low = 0, .high = 1};
 }
 
 }  // namespace

@@ -115,3 +115,8 @@ def test_bad_classes_get_one_message_and_no_model(train: str, test: str, message
 )
 def test_bad_usage(options: str, word: str) -> None:
     assert word in refusal("classify", "absent.csv", *options.split(), status=2)
+
+
+def test_one_class_and_blanks_is_refused() -> None:
+    write("d.csv", "x,c\n1.5,yes\n2,\n3,yes\n4,\n")
+    assert "only the class 'yes'" in refusal("classify", "d.csv", "--target", "c", "-k", 1)

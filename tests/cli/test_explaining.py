@@ -125,7 +125,7 @@ def test_describing_and_scoring_change_no_cluster(chosen: str) -> None:
 def test_the_agreement_equals_scikit_learns(classes: int) -> None:
     rng = np.random.default_rng(0)
     truth = rng.integers(classes, size=2000)
-    cells = [f"c{value}" if i % 50 else "" for i, value in enumerate(truth)]
+    cells = [f"c{value}" if i % 50 or classes == 1 else "" for i, value in enumerate(truth)]
     write_columns("t.csv", x=truth + rng.normal(size=2000), truth=cells)
     found = fit("t.csv", "-k", 4, "--truth", "truth", "--out", "out.csv")["truth"]
     rows = pd.read_csv("out.csv").dropna()

@@ -53,6 +53,36 @@ def workbook(**sheets: list[list[Any]]) -> str:
     return "t.xlsx"
 
 
+def test_numbers_held_as_text_follow_the_decimal_mark() -> None:
+    def means(*options: str) -> list[float]:
+        done = installed("fit", "t.xlsx", "-k", 1, "--json", *options)
+        return [column["mean"] for column in json.loads(done.stdout)["columns"]]
+
+    workbook(data=[["text", "typed"], ["1,100", 1.125], ["1,400", 2.125]])
+    assert means("--decimal", ",") == [1.25, 1.625]
+    workbook(data=[["text"], ["1,100"], ["1,400"]])
+    assert b"--decimal" in installed("fit", "t.xlsx", "-k", 1, status=1).stderr
+
+
+def test_text_does_not_become_a_formula_in_csv() -> None:
+    texts, numbers = ["@SUM(A1)", "+cmd|x", "-", "plain"], [1.5, -2, 3, 9]
+    workbook(data=[["text", "x"], *map(list, zip(texts, numbers, strict=True))])
+    encoded = pa.array(texts).dictionary_encode()
+    pyarrow.parquet.write_table(pa.table({"text": encoded, "x": numbers}), "t.parquet")
+    for name in ("t.xlsx", "t.parquet"):
+        installed("fit", name, "-k", 2, "--out", "out.csv")
+        rows = list(csv.reader(Path("out.csv").read_text().splitlines()))[1:]
+        assert [row[0] for row in rows] == ["'@SUM(A1)", "'+cmd|x", "-", "plain"]
+        assert [float(row[1]) for row in rows] == numbers
+
+
+def test_a_classifier_adds_its_class_to_parquet() -> None:
+    pyarrow.parquet.write_table(pa.table({"x": [0.5, 1, 8, 9], "c": list("aabb")}), "t.parquet")
+    installed("classify", "t.parquet", "--target", "c", "-k", 1, "--model", "m.json")
+    installed("predict", "m.json", "t.parquet", "--out", "out.parquet")
+    assert pyarrow.parquet.read_table("out.parquet")["class"].to_pylist() == list("aabb")
+
+
 def test_parquet_gives_the_csvs_result_from_a_file_or_a_pipe() -> None:
     pyarrow.parquet.write_table(TABLE, "t.parquet", row_group_size=77)
     assert read_as_the_csv("t.parquet") == ""
@@ -127,13 +157,6 @@ def test_another_sheet_is_chosen_by_name() -> None:
 @pytest.mark.parametrize("name", ["o.xlsx", "o.parquet"])
 def test_no_output_gets_a_name_that_belies_it(option: str, name: str) -> None:
     assert "use a .csv output" in refusal("fit", CUSTOMERS, option, name, status=2)
-
-
-def test_predicted_classes_are_not_written_under_a_parquet_name() -> None:
-    pyarrow.parquet.write_table(TABLE, "t.parquet")
-    installed("classify", "t.parquet", "--target", "plan", "--model", "m.json")
-    installed("predict", "m.json", "t.parquet", "--out", "o.parquet", status=2)
-    assert not Path("o.parquet").exists()
 
 
 def test_a_stray_word_is_reported_with_its_row() -> None:

@@ -16,9 +16,7 @@ Feature random_feature(Random& random) {
                                         {.offset = 6, .scale = 3.3, .low = -2, .high = 2},
                                         {.offset = 0, .scale = 12, .low = 0, .high = 1},
                                         {.offset = 5, .scale = 0, .low = 0, .high = 1}}};
-  Feature number = numbers.at(random.bits() % 7 % 4);
-  number.center_gaps = random.bits() % 2 == 0;
-  return number;
+  return numbers.at(random.bits() % 7 % 4);
 }
 
 }  // namespace

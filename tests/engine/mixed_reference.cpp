@@ -20,10 +20,6 @@ double difference(const Feature& feature, double cell, double center) {
   return std::max(feature.high - known, known - feature.low);
 }
 
-double middle_of(const Feature& feature) {
-  return feature.offset + feature.scale * ((feature.low + feature.high) / 2);
-}
-
 double from_shares(std::span<const double> shares, std::size_t category) {
   double before = 0;
   double after = 0;
@@ -81,9 +77,7 @@ std::vector<double> Mixed::center(const Matrix& rows, std::span<const std::size_
       if (!counts.empty()) counts[static_cast<std::size_t>(cell)].add(weights[i]);
     }
     if (features[j].kind == Kind::number) {
-      center.push_back(present.zero() ? (features[j].center_gaps ? NAN : middle_of(features[j]))
-                       : manhattan    ? median(cells)
-                                      : total.over(present));
+      center.push_back(present.zero() ? NAN : manhattan ? median(cells) : total.over(present));
     } else if (features[j].kind == Kind::mode) {
       const auto mode = std::ranges::max_element(counts, {}, &Sum::value);
       center.push_back(missing.value() > mode->value() ? NAN : double(mode - counts.begin()));
@@ -102,7 +96,7 @@ std::vector<double> Mixed::standing_on(std::span<const double> row) const {
       for (std::size_t c = 0; c < feature.categories; ++c)
         center.push_back(row[j] == double(c) ? 1 : 0);
     } else if (feature.kind == Kind::number && std::isnan(row[j])) {
-      center.push_back(middle_of(feature));
+      center.push_back(feature.offset + feature.scale * ((feature.low + feature.high) / 2));
     } else {
       center.push_back(row[j]);
     }

@@ -74,7 +74,7 @@ TEST(Mixed, AWorkedExample) {
   EXPECT_DOUBLE_EQ(result.error, (0.16 + 0.04 + 0.36 + 0.36) + 4 * 1 + 4 * 0.5);
 }
 
-TEST(Mixed, ARowWithAGapKeepsItsOwnCluster) {
+TEST(Mixed, ARunEndsThoughAGapDrivesItsRowAwayEachTime) {
   const std::vector<double> rows{0, 0, 1, 1, 2, 0, 1, NAN};
   const Fit found = fit({rows.data(), 4, 2}, {.k = 4, .features = {{.high = 2}, {.high = 1}}});
   EXPECT_TRUE(found.converged);

@@ -1,0 +1,67 @@
+"""Frames whose types or later changes could mislead."""
+
+import subprocess
+import uuid
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import kentron
+from kentron import TableKMeans
+
+X = np.random.default_rng(0).normal(size=200)
+
+
+def test_a_fractional_sentinel_is_found_in_float32():
+    frame = pd.DataFrame({"t": np.float32([1, 2, 3, -99.9])})
+    assert TableKMeans(1, na_values=-99.9).fit(frame).cluster_centers_["t"][0] == 2
+
+
+def test_columns_that_are_left_out_get_their_true_reason():
+    amounts = [f"${1000 + 17.25 * i:,.2f}" for i in range(200)]
+    frame = pd.DataFrame(
+        {"x": X, "paid": amounts, "key": [uuid.UUID(int=7**i % 2**128) for i in range(200)]}
+    )
+    with pytest.warns(UserWarning, match="left out"):
+        reasons = TableKMeans(2).fit(frame).left_out_
+    assert reasons == {
+        "paid": "numbers that are held as text or categories",
+        "key": "identifiers or free text",
+    }
+
+
+def test_the_report_shows_the_frame_as_it_was_fitted():
+    frame = pd.DataFrame({"x": X, "z": X**2})
+    model = TableKMeans(2).fit(frame)
+    before = str(model.report())
+    frame.loc[:, "x"] = 777.0
+    assert str(model.report()) == before
+
+
+def test_a_share_does_not_hide_a_column_of_its_name():
+    frame = pd.DataFrame({"c=a": X, "c": ["a", "b"] * 100})
+    assert list(TableKMeans(1).fit(frame).cluster_centers_) == ["c=a", "c=a_", "c=b"]
+
+
+def test_a_mask_is_not_taken_for_positions():
+    with pytest.raises(ValueError, match="mask"):
+        TableKMeans(2, columns=[True, False]).fit(pd.DataFrame({"x": X, "z": X}))
+
+
+def test_rare_outcomes_and_weights_are_worded_so():
+    frame = pd.DataFrame({"x": np.repeat([0.0, 9.0], 1000), "w": np.repeat([9, 1], 1000)})
+    frame["fraud"] = np.where(np.isin(frame.index, [0, 1000, 1001, 1002, 1003]), "yes", "no")
+    summary = TableKMeans(2, describe="fraud", weights="w").fit(frame).summary()
+    assert "from 0.1% in cluster 0 to 0.4% in cluster 1" in summary
+    assert "1,000 rows, 90% of the weight" in summary
+
+
+@pytest.mark.parametrize("classes", [X > 0, (X > 0) * 1.0])
+def test_the_commands_classes_come_back_in_their_type(classes, tmp_path):
+    pd.DataFrame({"x": np.sign(X) * 3, "c": classes}).to_csv(tmp_path / "d.csv", index=False)
+    command = ["kentron", "classify", "d.csv", "--target", "c", "-k", "1", "--model", "m.json"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    assert (
+        kentron.load(tmp_path / "m.json").score(pd.DataFrame({"x": np.sign(X) * 3}), classes) == 1
+    )
