@@ -17,8 +17,8 @@ void add_farthest(Context& context, Shard& shard, std::size_t k, Seeds& seeds) {
     const RankedRow last = ranked.size() < count ? RankedRow() : ranked.back();
     const OwnedRows fetched = shard.fetch(ranked);
     const auto pool = make_pool(context, fetched.view(), *seeds.space);
-    std::vector<double> costs;
-    for (const RankedRow& row : ranked) costs.push_back(row.cost);
+    std::vector<double> costs(ranked.size());
+    std::ranges::transform(ranked, costs.begin(), &RankedRow::cost);
     for (; seeds.size() < k; context.check_interrupt()) {
       const auto farthest = std::min_element(ranked.begin(), ranked.end());
       if (farthest->priority == 0 || last < *farthest) break;

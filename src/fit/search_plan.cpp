@@ -48,7 +48,9 @@ SearchPlan::SearchPlan(const Space& space, std::size_t k, const FitOptions& opti
   const auto pass = [&](double count) { return count * row + 3 * centers * width + merging / 20; };
 
   const bool best = options.effort == Effort::best;
-  const double allowed = kFreeWork + kFullPasses * all_rows * scoring;
+  // Few rows in many columns have no regions to improve one by one.
+  const double free_work = kFreeWork * std::min(0.6 * all_rows / (cells * cells), 1.0);
+  const double allowed = free_work + kFullPasses * all_rows * scoring;
   if (!best && merging > allowed) return;
   surplus = std::min(k, (survey.rows - k + 1) / 2);
 

@@ -24,7 +24,8 @@ static void merge_spellings(Table& table, std::size_t j, std::span<const std::st
     new_indices.push_back(entry->second);
     if (!is_new) continue;
     if (const auto same = known.find(entry->first); same != known.end()) value = *same->second;
-    merged.push_back(std::move(value));
+    // A cell of only invisible characters looks blank, and is.
+    merged.push_back(entry->first.empty() ? "" : std::move(value));
   }
   double* const cells = data::Rows::of(table).writable;
   for (std::size_t i = 0; merged.size() < new_indices.size() && i < table.cells.rows; ++i) {

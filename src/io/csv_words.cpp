@@ -32,13 +32,15 @@ void ColumnWords::add(ChunkWords& chunk,
   for (const Cell& word : chunk.words_) {
     const std::size_t cells = chunk.counts_[chunk.meanings_.size()];
     std::optional<std::string> value = read(word);
-    if (!value) {
+    // A cell of only invisible characters looks blank, and is.
+    std::string key = value ? spelling_key(*value) : "";
+    if (key.empty()) {
       chunk.meanings_.push_back(data::kGap);
     } else if (listed_.size() == limit_) {
       chunk.meanings_.push_back(kNoIndex);
       unlisted_cells_ += cells;
     } else {
-      const auto [entry, is_new] = indices_.try_emplace(spelling_key(*value), listed_.size());
+      const auto [entry, is_new] = indices_.try_emplace(std::move(key), listed_.size());
       if (is_new) listed_.push_back({texts_.emplace_back(std::move(*value))});
       listed_[entry->second].cells += cells;
       chunk.meanings_.push_back(static_cast<double>(entry->second));

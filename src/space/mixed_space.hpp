@@ -37,7 +37,7 @@ class MixedSpace final : public Space {
                                     std::span<const double> to) const override;
 
  private:
-  [[nodiscard]] double reach_of(const MatrixView& centers) const override;
+  [[nodiscard]] double reach_of(const MatrixView& given) const override;
   [[nodiscard]] double middle_of(const Feature& feature) const;
 
   std::vector<Feature> features_;

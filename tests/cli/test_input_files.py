@@ -138,3 +138,8 @@ def test_running_out_of_memory_is_a_message() -> None:
         resource.setrlimit(resource.RLIMIT_AS, (2**28, 2**28))
 
     assert "out of memory" in refusal("fit", "t.csv.gz", preexec_fn=limit_memory)
+
+
+def test_a_cell_of_invisible_characters_is_blank() -> None:
+    write("t.csv", "x,c\n1.5,a\n2,\u200b\n3,b\n5,\u202f\n7,\u202d\n9,a\n")
+    assert fit("t.csv", "-k", 2)["columns"][1]["missing"] == 3

@@ -126,7 +126,7 @@ TEST(Search, EmptyAndLightClustersDoNotMisleadTheMerging) {
   Matrix centers(45, 1);
   std::vector<double> weights(40, 1);
   for (std::size_t j = 0; j < 40; ++j)
-    centers.values[j] = static_cast<double>(10 * (j / 2) + 2 * (j % 2));
+    centers.values[j] = static_cast<double>(5 * (j - j % 2) + 2 * (j % 2));
   for (const double light : {0.0, 1e-30}) {
     weights.resize(40);
     weights.resize(45, light);

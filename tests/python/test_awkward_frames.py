@@ -13,6 +13,7 @@ from kentron import TableKMeans
 X = np.random.default_rng(0).normal(size=200)
 
 
+@pytest.mark.filterwarnings("ignore:1 row has no value")
 def test_a_fractional_sentinel_is_found_in_float32():
     frame = pd.DataFrame({"t": np.float32([1, 2, 3, -99.9])})
     assert TableKMeans(1, na_values=-99.9).fit(frame).cluster_centers_["t"][0] == 2
