@@ -90,6 +90,7 @@ Solution Moves::descend(const Matrix& centers, double rival) {
     const double before = solution.error;
     solution = read();
     const double gain = before - solution.error;
+    if (passes_ > limit_) break;
     if (gain < 3 * precision_ * solution.error || solution.error - 2 * gain > rival) break;
   }
   return solution;

@@ -29,6 +29,9 @@ class Moves {
   /// after about `passes` of work, or after `patience` steps in a row that gained nothing.
   void climb(Solution& solution, double passes, std::size_t patience);
 
+  /// Once the work is past this, `descend` cuts its last rounds short.
+  void limit_to(double passes) { limit_ = passes; }
+
   /// The work so far, in passes over the stand-in.
   [[nodiscard]] double passes() const { return passes_; }
 
@@ -45,6 +48,7 @@ class Moves {
   Random& random_;
   std::optional<Hartigan> hartigan_;
   double passes_ = 0;
+  double limit_ = std::numeric_limits<double>::infinity();
   /// The shift of the centers that gains `precision_`, as the last solution suggests.
   double least_shift_ = 0;
 };

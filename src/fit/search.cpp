@@ -27,8 +27,9 @@ Search::Search(Context& context, Shard& shard, const Seeds& seeds, const FitOpti
 Matrix Search::from_seeds() {
   if (plan_.surplus == 0) return seeds_.centers;
   context_.report({Progress::Stage::searching, run_});
-  if (moves_) return finish(moves_->start(seeds_.centers, plan_.surplus), plan_.passes);
-  return one_step_on_all_rows();
+  if (!moves_) return one_step_on_all_rows();
+  moves_->limit_to(plan_.passes);
+  return finish(moves_->start(seeds_.centers, plan_.surplus), plan_.passes);
 }
 
 /// With no second try to fall back on, the step is a careful one: in many dimensions, merging
@@ -47,13 +48,16 @@ Matrix Search::one_step_on_all_rows() {
 
 Matrix Search::from_more(const Matrix& centers, const std::vector<double>& weights, std::size_t k) {
   Matrix merged = merge_down(context_, *seeds_.space, centers, weights, k);
+  if (!moves_ || k == 1) return merged;
   // The start is good already.
-  return moves_ && k > 1 ? finish(moves_->descend(merged), plan_.passes / 3) : merged;
+  const double end = moves_->passes() + plan_.passes / 2;
+  moves_->limit_to(end);
+  return finish(moves_->descend(merged), end);
 }
 
-Matrix Search::finish(Solution solution, double passes) {
+Matrix Search::finish(Solution solution, double end) {
   const std::size_t k = solution.centers.rows;
-  const double end = moves_->passes() + passes;
+  const double passes = end - moves_->passes();
   moves_->climb(solution, plan_.evolves ? passes / 20 : passes, plan_.patience);
   if (!plan_.evolves) return std::move(solution.centers);
   const auto fresh = [&] {

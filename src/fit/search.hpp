@@ -23,7 +23,8 @@ class Search {
 
  private:
   Matrix one_step_on_all_rows();
-  Matrix finish(Solution solution, double passes);
+  /// Improves the solution until the work comes to `end` passes.
+  Matrix finish(Solution solution, double end);
 
   Context& context_;
   Shard& shard_;

@@ -18,6 +18,7 @@ constexpr double kLongWork = 3e10;
 
 /// Fewer passes allow no step beyond the first merging.
 constexpr double kLeastPasses = 25;
+constexpr double kSmallPass = 1e5;
 constexpr std::int64_t kLeastIterations = 8;
 
 constexpr double kLeastRows = 4096;
@@ -61,7 +62,10 @@ SearchPlan::SearchPlan(const Space& space, std::size_t k, const FitOptions& opti
   passes = best ? std::min(std::max(kLongWork / pass(count), 300.0), 300 * max_iter)
                 : std::min(std::min(allowed, kMostWork) / pass(count), max_iter);
   const bool large_copy = count * cells > kFreeCells && count > all_rows / 4;
-  if (!best && (passes < kLeastPasses || large_copy)) return;
+  // Small clusters gain most from the moves of single rows, which need a stand-in.
+  const bool small = all_rows < kRowsPerCenter * centers && pass(count) < kSmallPass;
+  if (!best && ((passes < kLeastPasses && !small) || large_copy)) return;
+  if (passes < kLeastPasses) surplus = std::min(surplus, k / 2);
   rows = static_cast<std::size_t>(count);
   evolves = best && passes > 3000;
   patience = best && !evolves ? 100 : pass(count) < 1e4 ? 16 : 9;
