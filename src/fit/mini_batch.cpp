@@ -66,7 +66,9 @@ Batch draw_sample(const ReadyShard& all, const MiniBatchOptions& options) {
   return sample;
 }
 
-MiniBatchState first_state(Context& context, const Batch& sample, const MiniBatchOptions& options) {
+/// `whole` says that no other rows will follow the sample.
+MiniBatchState first_state(Context& context, const Batch& sample, bool whole,
+                           const MiniBatchOptions& options) {
   const auto k = static_cast<std::size_t>(options.k);
   const auto [space, shard] = open_shard(context,
                                          {.rows = sample.rows.view(),
@@ -82,7 +84,7 @@ MiniBatchState first_state(Context& context, const Batch& sample, const MiniBatc
     if (options.starts.empty()) {
       Random random(random_bits(~options.seed, run));
       centers = seed(context, *shard, *space, {k, options.init, 0, run}, random).centers;
-      if (space->survey().cells >= kLeastCellsToRefine * centers.values.size()) {
+      if (whole || space->survey().cells >= kLeastCellsToRefine * centers.values.size()) {
         shard->place(centers.view());
         lloyd(context, *shard, *space, {.max_iter = kRefiningIterations, .run = run});
         centers = shard->centers();
@@ -186,7 +188,7 @@ MiniBatchFit fit_mini_batch(const MatrixView& rows, const MiniBatchOptions& opti
   Context context(run);
   const ReadyShard all = open_rows(context, rows, options);
   const Batch sample = draw_sample(all, options);
-  MiniBatchFit result{first_state(context, sample, options)};
+  MiniBatchFit result{first_state(context, sample, sample.rows.view().rows == rows.rows, options)};
   MiniBatchState& state = result.state;
 
   const std::size_t size = std::min<std::size_t>(options.batch_size, rows.rows);
@@ -233,7 +235,7 @@ MiniBatchFit partial_fit(MiniBatchState state, const MatrixView& rows,
   Context context(run);
   const ReadyShard all = open_rows(context, rows, options);
   if (state.model.centers.rows == 0)
-    state = first_state(context, draw_sample(all, options), options);
+    state = first_state(context, draw_sample(all, options), false, options);
   if (state.weights.size() != state.model.centers.rows || state.model.metric != options.metric) {
     throw OptionError("the state needs a weight for each center, and the options' metric");
   }

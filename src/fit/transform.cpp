@@ -20,14 +20,12 @@ void scan_all(Context& context, const Space& space, const MatrixView& centers,
               const MatrixView& rows, const simd::DistanceTable& table) {
   constexpr std::size_t kBlockRows = 128;
   const std::vector<std::uint32_t> list = all_rows(kBlockRows);
-  // Sparse centers are long, so for a few rows their copies had best stay in the cache.
-  const bool few = stored_values(rows).columns < rows.columns;
-  const std::size_t together = few ? simd::kScanGroup : simd::kScanTile;
-  for (std::size_t j = 0; j < centers.rows; j += together) {
-    const Matrix some = widened(centers.slice(j, std::min(together, centers.rows - j)));
+  const auto scan = [&](const Share& group) {
+    const std::size_t j = group.first;
+    const Matrix some = widened(centers.slice(j, group.count));
     Scanner scanner(space, some.rows);
     const auto load = [&](const Share& share) {
-      for (std::size_t group = share.first; group < share.end(); ++group) scanner.load(some, group);
+      for (std::size_t i = share.first; i < share.end(); ++i) scanner.load(some, i);
     };
     context.parallel(divide_up(some.rows, simd::kScanGroup), 256 * scanner.lines(), load);
     context.parallel(rows.rows, some.rows * scanner.pair_cost(), [&](const Share& share) {
@@ -40,7 +38,18 @@ void scan_all(Context& context, const Space& space, const MatrixView& centers,
                               table.from(first, j));
       }
     });
+  };
+  // Against a few sparse rows, the work is in laying out the long centers.
+  if (rows.sparse() && stored_values(rows).columns < rows.columns) {
+    const std::size_t groups =
+        context.share_size(divide_up(centers.rows, simd::kScanGroup), 256 * rows.columns);
+    return context.for_each_share(centers.rows, groups * simd::kScanGroup, [&](const Share& share) {
+      for (std::size_t j = share.first; j < share.end(); j += simd::kScanGroup)
+        scan({j, std::min(simd::kScanGroup, share.end() - j)});
+    });
   }
+  for (std::size_t j = 0; j < centers.rows; j += simd::kScanTile)
+    scan({j, std::min(simd::kScanTile, centers.rows - j)});
 }
 
 void multiply_all(Context& context, const MatrixView& centers, const MatrixView& rows,
