@@ -136,6 +136,11 @@ class ColumnReader {
         return std::string(same->second);
       }
       if (gaps_.among_words(value)) return std::nullopt;
+      // One amount and blanks were fitted as a number, which then became a flag's category.
+      if (const auto amount = known.empty() ? std::nullopt : parse_amount(value, decimal_)) {
+        const auto same = known.find(data::text_of(amount->value));
+        if (same != known.end()) return std::string(same->second);
+      }
       // The library knows numbers only as they are written without the file's habits.
       double number = 0;
       if (parse_number(value, decimal_, number) && data::number_in(value) != number) {

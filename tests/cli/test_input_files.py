@@ -143,3 +143,11 @@ def test_running_out_of_memory_is_a_message() -> None:
 def test_a_cell_of_invisible_characters_is_blank() -> None:
     write("t.csv", "x,c\n1.5,a\n2,\u200b\n3,b\n5,\u202f\n7,\u202d\n9,a\n")
     assert fit("t.csv", "-k", 2)["columns"][1]["missing"] == 3
+
+
+@pytest.mark.parametrize("fee", ["$9", "15%", "(2.50)"])
+def test_one_amount_and_blanks_are_the_same_flag_at_predict(fee: str) -> None:
+    write("t.csv", f"x,fee\n0,{fee}\n0,\n0,{fee}\n0,\n0,\n")
+    fit("t.csv", "-k", 2, "--model", "m.json")
+    lines = run("predict", "m.json", "t.csv").stdout.decode().splitlines()
+    assert [line[-1] for line in lines[1:]] == list("10100")
