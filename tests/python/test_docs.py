@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+import kentron
+
 ROOT = Path(__file__).resolve().parents[2]
 
 
@@ -28,11 +30,23 @@ COMMANDS = {
 CPP = examples(r"(?s)```cpp\n(.*?)```")
 # What the C++ examples take as given.
 CPP_GIVEN = """
-extern const kentron::MatrixView rows, new_rows;
-extern const kentron::Table table, other;
-extern const kentron::Labels classes;
-extern const std::uint8_t* rgb;
-extern const std::size_t width, height;
+template <class T>
+std::vector<T> cycle(std::size_t size, std::size_t period) {
+  std::vector<T> values(size);
+  for (std::size_t i = 0; i < size; ++i) values[i] = static_cast<T>(i % period);
+  return values;
+}
+const auto floats = cycle<float>(300 * 16, 4001);
+const kentron::MatrixView rows(floats.data(), 300, 16), new_rows = rows;
+const kentron::Labels classes = cycle<std::int32_t>(300, 2);
+const auto cells = cycle<double>(40 * 3, 7);
+const std::vector<std::string> words{"a", "b", "c", "d", "e", "f", "g"};
+const auto text = kentron::Column::Type::text;
+const kentron::Table table{{{"x"}, {"plan", text, words}, {"member", text, words}},
+                           {cells.data(), 40, 3}}, other = table;
+const std::size_t width = 10, height = 10;
+const auto samples = cycle<std::uint8_t>(3 * width * height, 251);
+const std::uint8_t* rgb = samples.data();
 """
 
 
@@ -54,15 +68,15 @@ def test_commands_on_the_example_table(page, tmp_path):
     assert done.returncode == 0, done.stderr
 
 
-def test_cpp_examples_compile():
+def test_cpp_examples(tmp_path):
     headers = [f"#include <kentron/{file.name}>" for file in (ROOT / "include/kentron").iterdir()]
     bodies = [re.sub("#include .*", "", code) for code in CPP.values()]
     functions = [f"void page_{i}() {{\n{body}}}" for i, body in enumerate(bodies)]
-    done = subprocess.run(
-        [os.environ.get("CXX", "c++"), "-std=c++20", "-fsyntax-only", "-Iinclude", "-xc++", "-"],
-        input="\n".join(["#include <cmath>", *headers, CPP_GIVEN, *functions]),
-        cwd=ROOT,
-        capture_output=True,
-        text=True,
-    )
-    assert done.returncode == 0, done.stderr
+    main = f"int main() {{ {' '.join(f'page_{i}();' for i in range(len(bodies)))} }}"
+    source = tmp_path / "examples.cpp"
+    source.write_text("\n".join(["#include <cmath>", *headers, CPP_GIVEN, *functions, main]))
+    library = Path(kentron.__file__).parents[2] / "src" / "libkentron.a"
+    build = [os.environ.get("CXX", "c++"), "-std=c++20", f"-I{ROOT}/include", source, library]
+    for command in ([*build, "-lhwy", "-ltbb", "-lfmt"], ["./a.out"]):
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
