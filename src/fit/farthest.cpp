@@ -8,7 +8,7 @@
 namespace kentron {
 
 void add_farthest(Context& context, Shard& shard, std::size_t k, Seeds& seeds) {
-  const std::size_t count = std::max<std::size_t>(4096, 16 * k);
+  const std::size_t count = pool_size(k);
   while (seeds.size() < k) {
     shard.place(seeds.centers.view());
     shard.label();

@@ -10,8 +10,6 @@
 namespace kentron {
 namespace {
 
-constexpr std::size_t kLeastPool = 4096;
-constexpr std::size_t kPoolPerCenter = 16;
 /// The most centers whose candidates are weighed in one sweep of the pool.
 constexpr std::size_t kMostBatch = 128;
 
@@ -135,7 +133,7 @@ void add_plus_plus(Context& context, Shard& shard, const Seeding& seeding, Rando
   while (seeds.size() < k) {
     shard.place(seeds.centers.view());
     shard.label();
-    const Sample sample(shard, Ranking::By::cost, std::max(kLeastPool, kPoolPerCenter * k), random);
+    const Sample sample(shard, Ranking::By::cost, pool_size(k), random);
     if (sample.rows.empty()) break;
     Chooser chooser(context, shard, *seeds.space, sample, seeding, random);
     for (bool more = true; more && seeds.size() < k;) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -27,6 +28,9 @@ class Pool {
   virtual Neighbors nearer(std::span<const std::int32_t> candidates,
                            std::span<const double> costs) = 0;
 };
+
+/// How many rows to fetch for choosing `k` centers.
+constexpr std::size_t pool_size(std::size_t k) { return std::max<std::size_t>(4096, 16 * k); }
 
 /// The rows are used in place.
 std::unique_ptr<Pool> make_pool(Context& context, const MatrixView& rows, const Space& space);
