@@ -113,6 +113,9 @@ struct RunOptions {
   /// 0 means OMP_NUM_THREADS, or else all available cores.
   int threads = 0;
   Device device = Device::cpu;
+  /// The most memory to use, in bytes; 0 means what is available. Working arrays that do not fit go
+  /// to temporary files. The caller's own rows, and the results, are beside it.
+  std::size_t memory = 0;
   /// The most GPU memory to use, in bytes; 0 means what is free. Larger data is streamed.
   std::size_t device_memory = 0;
   /// Called on the caller's thread after each step.

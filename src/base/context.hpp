@@ -6,6 +6,7 @@
 #include <memory>
 #include <thread>
 
+#include "base/memory.hpp"
 #include "kentron/options.hpp"
 
 namespace kentron {
@@ -19,7 +20,7 @@ struct Share {
   [[nodiscard]] std::size_t end() const { return first + count; }
 };
 
-/// The threads of one call into the library, and its line back to the caller.
+/// The threads and the memory of one call into the library, and its line back to the caller.
 class Context {
  public:
   explicit Context(const RunOptions& options);
@@ -29,6 +30,7 @@ class Context {
 
   [[nodiscard]] const RunOptions& options() const { return options_; }
   [[nodiscard]] std::size_t workers() const { return workers_; }
+  [[nodiscard]] const Memory& memory() const { return memory_; }
 
   /// How many of `items` make a share, when each takes about `cost` multiply-adds. Work too small
   /// to repay waking a thread is one share.
@@ -59,6 +61,7 @@ class Context {
 
   const RunOptions& options_;
   std::size_t workers_;
+  Memory memory_{options_.memory};
   std::unique_ptr<Arena> arena_;
   std::thread::id caller_ = std::this_thread::get_id();
   std::chrono::steady_clock::time_point last_check_ = std::chrono::steady_clock::now();
