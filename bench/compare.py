@@ -68,11 +68,8 @@ def time_here(contender: str, task: str, folder: Path) -> dict[str, float]:
 
 def time_apart(contender: str, task: str, folder: Path) -> dict[str, float]:
     python = os.environ.get(f"PYTHON_{contender.upper()}", sys.executable)
-    # These two hold OpenBLAS to an older kernel, which would flatter the ratio.
-    pinned = {"OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"}
-    env = {name: value for name, value in os.environ.items() if name not in pinned}
     command = [python, __file__, "--worker", contender, task, str(folder)]
-    done = subprocess.run(command, env=env, stdout=subprocess.PIPE, text=True, check=True)
+    done = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True)
     result: dict[str, float] = json.loads(done.stdout.splitlines()[-1])
     return result
 

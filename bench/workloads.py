@@ -55,6 +55,25 @@ class Source:
         """Tight groups, far apart."""
         return self.normal(n, d) + 10 * self.repeats(n, d, groups)
 
+    def table(
+        self, n: int, numbers: int, words: int, groups: int, gaps: float = 0, values: int = 6
+    ) -> Any:
+        """A data frame of groups: numbers x0, x1... and columns c0, c1... of so many `values`."""
+        import pandas
+
+        group = self.rng.choice(groups, n, p=self.rng.dirichlet(np.full(groups, 2.0)))
+        cells = self.normal(n, numbers) + self.normal(groups, numbers)[group]
+        scaled = cells * np.logspace(0, 3, numbers)
+        frame = pandas.DataFrame(scaled.round(2)).add_prefix("x")
+        names = pandas.array([f"kind{value}" for value in range(values)], "str")
+        kinds = {}
+        for j in range(words):
+            usual = self.rng.integers(values, size=groups)[group]
+            other = self.rng.integers(values, size=n)
+            kinds[f"c{j}"] = names[np.where(self.rng.random(n) < 0.6, usual, other)]
+        frame = pandas.concat([frame, pandas.DataFrame(kinds)], axis=1)
+        return frame.mask(self.rng.random(frame.shape) < gaps) if gaps else frame
+
     def texts(self, n: int, terms: int, topics: int) -> Array:
         """Sparse TF-IDF. Words follow Zipf's law, a third of them in their topic's own order."""
         from scipy.sparse import csr_array
@@ -144,11 +163,6 @@ SWEEP = {
     "outliers200kx50,100": Workload(100, lambda s: s.outliers(200_000, 50, 100)),
     "repeats500kx10,200": Workload(200, lambda s: s.repeats(500_000, 10, 1000)),
     "blobs100kx200,40": Workload(40, lambda s: s.blobs(100_000, 200, 10)),
-}
-
-TEXTS = {
-    "texts20": Workload(20, lambda s: s.texts(100_000, 50_000, 30)),
-    "texts100": Workload(100, lambda s: s.texts(100_000, 50_000, 150)),
 }
 
 GPU = {

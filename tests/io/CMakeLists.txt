@@ -5,8 +5,3 @@ target_link_libraries(io_tests PRIVATE
 # GoogleTest's macros are slow to optimize, and the code under test is in the library.
 target_compile_options(io_tests PRIVATE -O0)
 add_test(NAME io COMMAND io_tests)
-
-# For bench/reading.py.
-add_executable(time_csv time_csv.cpp)
-target_link_libraries(time_csv PRIVATE kentron_io)
-set_target_properties(time_csv PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
