@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <cstdio>  // jpeglib.h needs it first
 #include <cstdlib>
@@ -18,10 +19,12 @@ constexpr int kExifMarker = JPEG_APP0 + 1;
 constexpr int kProfileMarker = JPEG_APP0 + 2;
 /// Real files have a dozen. Each costs a pass over the image, however short it is.
 constexpr int kMostScans = 500;
+/// Fewer equal bytes than this, other than zeros, may be chance.
+constexpr std::size_t kLeastPadding = 4;
 
 /// libjpeg's state for reading one file.
 struct JpegHandle {
-  JpegHandle() {
+  explicit JpegHandle(std::string_view bytes) : file(bytes) {
     jpeg.err = jpeg_std_error(&errors);
     jpeg.client_data = this;
     errors.error_exit = on_error;
@@ -50,7 +53,7 @@ struct JpegHandle {
     JpegHandle& handle = of(common);
     const int code = common->err->msg_code;
     if (level >= 0 || code == JWRN_JFIF_MAJOR || code == JWRN_NOT_SEQUENTIAL) return;
-    if (code == JWRN_EXTRANEOUS_DATA && handle.jpeg.input_scan_number == 0) return;
+    if (code == JWRN_EXTRANEOUS_DATA && handle.skipped_no_pixels()) return;
     if (code == JWRN_JPEG_EOF) handle.trap.spring("the file is truncated");
     if (code != JWRN_BOGUS_ICC) on_error(common);
     handle.profile_damaged = true;
@@ -61,6 +64,18 @@ struct JpegHandle {
     if (handle.jpeg.input_scan_number > kMostScans) handle.trap.spring("it has too many scans");
   }
 
+  /// Whether the bytes that libjpeg has just passed over, up to a marker, precede the picture or
+  /// are padding. Any others were meant to be pixels, and are left over because of damage.
+  [[nodiscard]] bool skipped_no_pixels() const {
+    if (jpeg.input_scan_number == 0) return true;
+    const char* const marker = reinterpret_cast<const char*>(jpeg.src->next_input_byte);
+    const std::string_view before(file.data(), marker);
+    const std::size_t count = std::min<std::size_t>(errors.msg_parm.i[0], before.size());
+    const std::size_t run = before.size() - 1 - before.find_last_not_of(before.back());
+    return run >= count && (before.back() == '\0' || run >= kLeastPadding);
+  }
+
+  std::string_view file;
   Trap trap{"the JPEG is damaged or of a rare kind"};
   jpeg_decompress_struct jpeg{};
   jpeg_error_mgr errors{};
@@ -108,7 +123,7 @@ void convert_cmyk(Image& image, bool stores_light) {
 }  // namespace
 
 Decoded read_jpeg(std::string_view file) {
-  JpegHandle handle;
+  JpegHandle handle(file);
   jpeg_decompress_struct& jpeg = handle.jpeg;
   Decoded decoded;
   Image& image = decoded.image;

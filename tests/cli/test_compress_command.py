@@ -210,6 +210,17 @@ def test_a_damaged_image_is_refused(options: dict[str, Any]) -> None:
     assert "damaged" in refusal("compress", holed, "--out", "out.png")
 
 
+@pytest.mark.parametrize("progressive", [False, True])
+@pytest.mark.parametrize("padding", [b"\0" * 2, b"\0" * 9, b"\0" * 5000, b" " * 64, b"\xff" * 64])
+def test_padding_before_a_jpegs_end_changes_nothing(padding: bytes, progressive: bool) -> None:
+    whole = Path(save(photo(), "in.jpg", progressive=progressive)).read_bytes()
+    padded = whole[:-2] + padding + whole[-2:]
+    plain, same = (run("compress", "-", "--out", "-", input=j).stdout for j in (whole, padded))
+    assert plain == same
+    left_over = write("long.jpg", whole[:-2] + bytes(range(1, 99)) + whole[-2:])
+    assert "damaged" in refusal("compress", left_over, "--out", "out.png")
+
+
 def test_an_outsize_image_is_refused_from_its_header() -> None:
     jpeg = bytearray(Path(save(photo(), "in.jpg", progressive=True)).read_bytes())
     sides = jpeg.index(b"\xff\xc2") + 5
