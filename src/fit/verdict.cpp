@@ -17,6 +17,7 @@ constexpr double kClearSilhouette = 0.45;
 constexpr double kLeastSilhouette = 0.1;
 constexpr double kClearPeak = 1.3;
 constexpr double kAlike = 0.95;
+constexpr std::int64_t kFew = 16;
 
 /// Whether `a` has the higher Calinski-Harabasz score. The lesser k wins a tie, and any score beats
 /// none.
@@ -26,6 +27,10 @@ bool beats(const KScore& a, const KScore& b) {
                      -score.k);
   };
   return merit(a) > merit(b);
+}
+
+bool ties(const KScore& a, const KScore& b) {
+  return a.calinski_harabasz >= kAlike * b.calinski_harabasz;
 }
 
 bool near_top(std::span<const KScore> scores, const KScore& score) {
@@ -60,9 +65,15 @@ const KScore& pick(std::span<const KScore> scores, std::int64_t rows) {
   const KScore& highest = *std::ranges::min_element(scores, beats);
   // In one dimension, and as clusters come down to a few rows, the score grows without end.
   const bool runaway = highest.error > 0 && (near_top(scores, highest) || 5 * highest.k > rows);
-  const auto ties = [](const KScore& a, const KScore& b) {
-    return a.calinski_harabasz >= kAlike * b.calinski_harabasz;
-  };
+  // Without groups it creeps up too, which is no reason to take so many clusters.
+  const auto few =
+      scores.first(std::ranges::upper_bound(scores, kFew, {}, &KScore::k) - scores.begin());
+  if (runaway && highest.k > kFew && !few.empty() && highest.silhouette < kClearSilhouette) {
+    const KScore& small = pick(few, rows);
+    if (small.silhouette < kClearSilhouette &&
+        highest.calinski_harabasz < kClearPeak * small.calinski_harabasz)
+      return small;
+  }
   const KScore& peak = clearer(scores, highest, 0.15, [&](std::size_t i) {
     return runaway && ties(scores[i], scores[i + 1]) && (i == 0 || beats(scores[i], scores[i - 1]));
   });
@@ -74,15 +85,20 @@ bool still_rising(std::span<const KScore> scores, const KScore& picked) {
   const double top = scores.back().silhouette;
   const bool silhouette_rises =
       top > picked.silhouette && top > 1.2 * scores[scores.size() / 2].silhouette;
-  return picked.error > 0 && (near_top(scores, picked) || (silhouette_rises && top > 0.03));
+  // So it is with groups that fill a plane, where a small k may lead by chance.
+  const bool is_level =
+      picked.silhouette < kClearSilhouette && std::ranges::any_of(scores, [&](const KScore& score) {
+        return near_top(scores, score) && ties(score, picked);
+      });
+  return picked.error > 0 &&
+         (near_top(scores, picked) || is_level || (silhouette_rises && top > 0.03));
 }
 
 KChoice judge(std::vector<KScore> scores, const KScore& picked, std::span<const std::size_t> sizes,
               std::size_t apart) {
   KChoice choice;
   for (const KScore& score : scores) {
-    const bool alike = score.calinski_harabasz >= kAlike * picked.calinski_harabasz &&
-                       score.silhouette >= picked.silhouette - 0.01;
+    const bool alike = ties(score, picked) && score.silhouette >= picked.silhouette - 0.01;
     if (alike && score.k != picked.k && picked.error > 0) choice.alike.push_back(score.k);
   }
   const KScore& least = scores[scores.front().k == 1 ? 1 : 0];

@@ -94,6 +94,22 @@ TEST(ChooseK, AnOpenRangeFindsManyGroupsInManyDimensions) {
   EXPECT_EQ(choose(rows, KRange::automatic()).sizes.size(), 40);
 }
 
+TEST(ChooseK, AnOpenRangeFindsGroupsThatFillAPlane) {
+  Random random(5);
+  const auto noise = [&] { return random.fraction() + random.fraction() + random.fraction(); };
+  Matrix rows(0, 2);
+  for (int i = 0; i < 10'000; ++i) {
+    rows.append(std::vector{i % 10 + 0.4 * noise(), i / 10 % 10 + 0.4 * noise()});
+  }
+  EXPECT_EQ(choose(rows, KRange::automatic()).sizes.size(), 100);
+
+  Matrix blob(3000, 2);
+  for (double& value : blob.values) value = noise();
+  const Fit divided = choose(blob, KRange::automatic());
+  EXPECT_LE(divided.sizes.size(), 16);
+  EXPECT_FALSE(divided.choice->clear);
+}
+
 TEST(ChooseK, OutliersAreNotCalledGroups) {
   const Fit found = choose(Planted({600, 4, 3}, 1000).rows, {{2, 3, 4, 5}});
   EXPECT_FALSE(found.choice->clear);

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 import kentron
 
@@ -38,12 +39,13 @@ def test_the_long_search_ends_nearer():
     assert max(excesses) <= 0.0025
 
 
-def test_choose_k_finds_the_published_number_of_groups():
+@pytest.mark.parametrize("ranged", [True, False])
+def test_choose_k_finds_the_published_number_of_groups(ranged):
     labelled = sorted(QUALITY.glob("*.labels.csv*"))
     published = {path.name: int(load(path.name).max()) for path in labelled}
     chosen = {
         name: kentron.choose_k(
-            load(name.replace(".labels", "")), range(2, 2 * k + 2), random_state=0
+            load(name.replace(".labels", "")), range(2, 2 * k + 2) if ranged else "auto"
         ).k
         for name, k in published.items()
     }
