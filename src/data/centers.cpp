@@ -32,7 +32,15 @@ Matrix convert_numbers(const TableModel& model, Matrix centers, const Convert& c
 /// of the result, where its values start in a center.
 std::pair<TableModel, std::vector<std::size_t>> spread_shares(const TableModel& model,
                                                               const data::Header& header) {
-  const auto names = header.positions();
+  std::vector<std::string> names;
+  data::for_each_used(model, [&](const ModelColumn& column, std::size_t) {
+    if (column.feature.kind != Feature::Kind::shares) return;
+    for (std::size_t i = 0; i < column.categories.size(); ++i) {
+      names.push_back(share_name(column, i));
+    }
+  });
+  const auto found = header.find(names);
+  auto share = found.begin();
   TableModel spread{.columns = {}, .named = model.named, .na = model.na};
   std::vector<std::size_t> offsets;
   std::size_t offset = 0;
@@ -41,8 +49,9 @@ std::pair<TableModel, std::vector<std::size_t>> spread_shares(const TableModel& 
     const std::size_t before = spread.columns.size();
     if (is_used && column.feature.kind == Feature::Kind::shares) {
       for (std::size_t i = 0; i < column.categories.size(); ++i) {
-        if (!names.contains(share_name(column, i))) continue;
-        spread.columns.push_back({.name = share_name(column, i), .fill = 0});
+        const std::optional<std::size_t> position = *share++;
+        if (!position) continue;
+        spread.columns.push_back({.name = header.names[*position], .fill = 0});
         offsets.push_back(offset + i);
       }
     }

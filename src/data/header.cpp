@@ -1,40 +1,29 @@
 #include "data/header.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>
 
-#include "data/texts.hpp"
+#include "data/spelling.hpp"
 
 namespace kentron::data {
 namespace {
 
-[[noreturn]] void refuse_absent(const Header& header, std::string_view name) {
-  const std::size_t shown = std::min<std::size_t>(header.names.size(), 12);
-  std::string names;
-  for (std::size_t i = 0; i < shown; ++i) {
-    names += fmt::format("{}'{:.40}'", i == 0 ? "" : ", ", header.names[i]);
-  }
-  if (shown < header.names.size())
-    names += fmt::format(" and {} more", header.names.size() - shown);
-  throw DataError(fmt::format("there is no column '{}'; the columns are {}", name, names));
+/// The first few, in quotes.
+std::string listed(std::span<const std::string> names) {
+  const std::size_t shown = std::min<std::size_t>(names.size(), 12);
+  const std::string text = fmt::format("'{:.40}'", fmt::join(names.first(shown), "', '"));
+  return shown == names.size() ? text : fmt::format("{} and {} more", text, names.size() - shown);
 }
 
-/// As `Header::positions`, and a name that the header has once, in other capitals, is found too.
-std::unordered_map<std::string_view, std::size_t> positions_for(const TableModel& model,
-                                                                const Header& header) {
-  auto by_name = header.positions();
-  std::unordered_map<std::string, std::vector<std::string_view>> wanted;
-  for (const ModelColumn& column : model.columns)
-    wanted[lower_case(column.name)].push_back(column.name);
-  std::unordered_map<std::string, std::vector<std::size_t>> found;
-  for (std::size_t j = 0; j < header.names.size(); ++j)
-    found[lower_case(header.names[j])].push_back(j);
-  for (const auto& [key, names] : wanted) {
-    if (names.size() == 1 && found[key].size() == 1) by_name.emplace(names[0], found[key][0]);
-  }
-  return by_name;
+[[noreturn]] void refuse_absent(const Header& header, std::span<const std::string> absent) {
+  const bool is_one = absent.size() == 1;
+  throw DataError(fmt::format(
+      "there {} {}, which the model needs; add {}, blank if unknown. The columns are {}",
+      is_one ? "is no column" : "are no columns", listed(absent), is_one ? "it" : "them",
+      listed(header.names)));
 }
 
 }  // namespace
@@ -51,6 +40,26 @@ std::unordered_map<std::string_view, std::size_t> Header::positions() const {
   return by_name;
 }
 
+std::vector<std::optional<std::size_t>> Header::find(std::span<const std::string> wanted) const {
+  std::vector<std::optional<std::size_t>> found(wanted.size());
+  auto others = positions();
+  std::unordered_map<std::string, std::vector<std::size_t>> unmatched;
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
+    if (const auto same = others.extract(wanted[i])) {
+      found[i] = same.mapped();
+    } else {
+      unmatched[name_key(wanted[i])].push_back(i);
+    }
+  }
+  if (unmatched.empty()) return found;
+  std::unordered_map<std::string, std::vector<std::size_t>> by_key;
+  for (const auto& [name, position] : others) by_key[name_key(name)].push_back(position);
+  for (const auto& [key, indices] : unmatched) {
+    if (indices.size() == 1 && by_key[key].size() == 1) found[indices[0]] = by_key[key][0];
+  }
+  return found;
+}
+
 std::string Header::new_name(std::string_view base) const {
   std::string name(base);
   for (int repeat = 2; std::count(names.begin(), names.end(), name) > 0; ++repeat) {
@@ -63,8 +72,11 @@ std::string default_name(std::size_t position) { return fmt::format("column{}", 
 
 std::size_t find_column(const Header& header, std::string_view name) {
   const auto found = std::find(header.names.begin(), header.names.end(), name);
-  if (found == header.names.end()) refuse_absent(header, name);
-  return found - header.names.begin();
+  if (found != header.names.end()) return found - header.names.begin();
+  const auto near = header.find(std::vector{std::string(name)})[0];
+  throw DataError(fmt::format("there is no column '{}'; {}", name,
+                              near ? fmt::format("did you mean '{}'?", header.names[*near])
+                                   : "the columns are " + listed(header.names)));
 }
 
 std::vector<Choice> choices_for(const Header& header, const TableOptions& options) {
@@ -86,16 +98,19 @@ std::vector<Choice> choices_for(const Header& header, const TableOptions& option
 
 std::vector<std::size_t> match_columns(const TableModel& model, const Header& header) {
   std::vector<std::size_t> positions = model.used();
-  const auto by_name = positions_for(model, header);
-  const auto absent = std::find_if(positions.begin(), positions.end(), [&](std::size_t j) {
-    return !by_name.contains(model.columns[j].name);
-  });
+  std::vector<std::string> names;
+  for (const ModelColumn& column : model.columns) names.push_back(column.name);
+  const auto found = header.find(names);
+  std::vector<std::string> absent;
+  for (const std::size_t j : positions) {
+    if (!found[j]) absent.push_back(names[j]);
+  }
   const std::size_t width = header.names.size();
   const std::size_t all = model.columns.size();
-  if (header.in_file && absent == positions.end()) {
-    for (std::size_t& position : positions) position = by_name.at(model.columns[position].name);
+  if (header.in_file && absent.empty()) {
+    for (std::size_t& position : positions) position = found[position].value_or(0);
   } else if (header.in_file && model.named) {
-    refuse_absent(header, model.columns[*absent].name);
+    refuse_absent(header, absent);
   } else if (width == positions.size()) {
     std::iota(positions.begin(), positions.end(), 0);
   } else if (width != all) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -16,6 +18,10 @@ struct Header {
 
   /// The keys point into `names`.
   [[nodiscard]] std::unordered_map<std::string_view, std::size_t> positions() const;
+  /// Where each of these different names is: as it is written, or else in the one other spelling
+  /// that has its `name_key`.
+  [[nodiscard]] std::vector<std::optional<std::size_t>> find(
+      std::span<const std::string> wanted) const;
   /// `base`, or if that is taken, `base` with _2 or the next number that is free.
   [[nodiscard]] std::string new_name(std::string_view base) const;
 
@@ -27,7 +33,7 @@ struct Header {
 /// The name of a column that has none. `position` counts from 0.
 std::string default_name(std::size_t position);
 
-/// The position of the column of this name; a DataError that lists the names if there is none.
+/// The position of the column of just this name; a DataError that offers others if there is none.
 std::size_t find_column(const Header& header, std::string_view name);
 
 /// What the options say of one column.

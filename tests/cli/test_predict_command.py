@@ -1,7 +1,9 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
-from command import CUSTOMERS, MIXED_MODEL_V1, MODEL_V1, refusal, run, write
+from command import CUSTOMERS, MIXED_MODEL_V1, MODEL_V1, fit, refusal, run, write
 
 
 @pytest.mark.parametrize(
@@ -93,3 +95,25 @@ def test_the_order_of_rows_and_columns_changes_no_label() -> None:
 def test_a_word_where_the_model_has_numbers_is_named_by_its_line() -> None:
     message = refusal("predict", MODEL_V1, write("t.csv", "x,y\nlow,2\nhigh,3\n"))
     assert "line 2, column 'x': 'low' is not a number" in message
+
+
+def test_names_match_across_capitals_and_separators() -> None:
+    write("t.csv", "Größe Cm,Plan\n1,a\n2,a\n8,b\n9,b\n10,b\n")
+    first = fit("t.csv", "-k", 2, "--model", "m.json", "--centers", "c.csv")
+    done = run("predict", "m.json", write("new.csv", "PLAN,GRÖßE_CM\nb,9\na,1\n"))
+    assert done.stdout.decode().split()[1:] == ["b,9,0", "a,1,1"]
+    header, *rows = Path("c.csv").read_text().splitlines()
+    write("c.csv", "\n".join([header.lower().replace(" ", "."), *rows]))
+    assert fit("t.csv", "--init", "c.csv", "--max-iter", 1)["centers"] == first["centers"]
+
+
+def test_names_that_only_capitals_tell_apart_are_not_guessed() -> None:
+    run("fit", write("t.csv", "ab,AB,c\n1,5,1\n2,3,7\n"), "-k", 1, "--model", "m.json")
+    message = refusal("predict", "m.json", write("new.csv", "AB,d\n1,2\n"))
+    assert "no columns 'ab', 'c', which the model needs; add them, blank if unknown" in message
+    assert "did you mean 'c'?" in refusal("fit", "t.csv", "--ignore", "C")
+
+
+def test_a_blank_column_stands_in_for_an_absent_one() -> None:
+    done = run("predict", MIXED_MODEL_V1, write("t.csv", "color,age,tier\nblue,40,\n"))
+    assert done.stdout.endswith(b"blue,40,,0\n")
