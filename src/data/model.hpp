@@ -5,6 +5,7 @@
 
 #include "data/header.hpp"
 #include "kentron/table_model.hpp"
+#include "space/features.hpp"
 
 namespace kentron::data {
 
@@ -34,10 +35,6 @@ void for_each_used(const TableModel& model, const Visit& visit) {
 /// Whether the column's gaps are a category of their own.
 inline bool is_presence_flag(const ModelColumn& column) {
   return !column.categories.empty() && column.categories.back().empty();
-}
-
-inline double scaled(const Feature& feature, double value) {
-  return feature.scale == 0 ? value * 0 : (value - feature.offset) / feature.scale;
 }
 
 }  // namespace kentron::data

@@ -121,11 +121,8 @@ bool MixedSpace::center(const double* tally, std::span<double> center) const {
     };
     const auto rounded = [&](std::size_t at) { return sum(at).high + sum(at).low; };
     if (feature.kind == Kind::mode) {
-      std::size_t mode = 0;
-      for (std::size_t c = 1; c < feature.categories; ++c) {
-        if (rounded(kValues + c) > rounded(kValues + mode)) mode = c;
-      }
-      *value = rounded(kMissing) > rounded(kValues + mode) ? kGap : static_cast<double>(mode);
+      const auto weight_of = [&](std::size_t category) { return rounded(kValues + category); };
+      *value = mode_or_gap(feature.categories, weight_of, rounded(kMissing));
     } else if (sums_of(feature, metric()) > 0) {
       const TwoDouble present = survey().gaps ? sum(kPresent) : weight;
       const double none = feature.kind == Kind::number ? kGap : 0;

@@ -2,19 +2,10 @@
 
 #include <vector>
 
+#include "space/features.hpp"
 #include "space/space.hpp"
 
 namespace kentron {
-
-/// A number as distances see it.
-inline double scaled(const Feature& feature, double value) {
-  return feature.scale > 0 ? (value - feature.offset) / feature.scale : value - value;
-}
-
-inline bool is_category(const Feature& feature, double value) {
-  return value >= 0 && value < static_cast<double>(feature.categories) &&
-         value == static_cast<double>(static_cast<std::int64_t>(value));
-}
 
 /// Rows of numbers, categories and gaps, and any rows under the Manhattan metric.
 ///

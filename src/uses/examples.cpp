@@ -6,6 +6,7 @@
 #include "data/recoding.hpp"
 #include "kentron/explanation.hpp"
 #include "shard/host_rows.hpp"
+#include "space/features.hpp"
 #include "uses/groups.hpp"
 #include "uses/scatter.hpp"
 
@@ -27,7 +28,7 @@ double difference(const ModelColumn& column, double cell, std::span<const double
   const Feature& feature = column.feature;
   if (std::isnan(cell) || std::isnan(center[0])) return 0;
   if (feature.kind == Feature::Kind::number) {
-    return std::abs(data::scaled(feature, cell) - data::scaled(feature, center[0]));
+    return std::abs(scaled(feature, cell) - scaled(feature, center[0]));
   }
   if (feature.kind == Feature::Kind::mode || cell == data::kUnknown)
     return cell == center[0] ? 0 : 1;

@@ -9,6 +9,7 @@
 #include "data/model.hpp"
 #include "data/sums.hpp"
 #include "shard/projection.hpp"
+#include "space/features.hpp"
 
 namespace kentron::uses {
 namespace {
@@ -55,7 +56,7 @@ std::vector<Coordinate> coordinates_of(const TableModel& model, const data::Conf
       add_categories(coordinates, used[j], cells);
       continue;
     }
-    for (double& cell : cells) cell = data::scaled(column.feature, cell);
+    for (double& cell : cells) cell = scaled(column.feature, cell);
     coordinates.push_back({{used[j]}, std::move(cells)});
   }
   return coordinates;

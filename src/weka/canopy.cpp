@@ -4,8 +4,7 @@
 #include <cmath>
 
 #include "kentron/profile.hpp"
-#include "weka/centroid_table.hpp"
-#include "weka/dataset.hpp"
+#include "weka/cells.hpp"
 
 namespace kentron::weka {
 namespace {
@@ -25,7 +24,7 @@ double radius_for(Context& context, const Table& table) {
   const std::vector<data::Extent> ranges = ranges_of(context, table.cells);
   double sum = 0;
   for (std::size_t j = 0; j < ranges.size(); ++j) {
-    if (table.columns[j].type == Column::Type::text) {
+    if (is_nominal(table.columns[j])) {
       sum += 0.25;
     } else if (ranges[j].most > ranges[j].least && all.rows >= 3) {
       sum += 0.5 * all.columns[j].deviation / (ranges[j].most - ranges[j].least);

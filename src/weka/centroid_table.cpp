@@ -5,12 +5,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "weka/cells.hpp"
 #include "weka/layout.hpp"
 
 namespace kentron::weka {
 namespace {
-
-bool is_nominal(const Column& column) { return column.type == Column::Type::text; }
 
 std::string size_text(const GroupProfile& group) {
   return fmt::format("({})", java_text(group.weight));
@@ -147,13 +146,6 @@ class CentroidTable {
 };
 
 }  // namespace
-
-double center_of(const ColumnProfile& cells, const Column& column, Metric metric) {
-  if (!is_nominal(column)) return metric == Metric::manhattan ? cells.median : cells.mean;
-  const auto mode = std::ranges::max_element(cells.counts);
-  if (cells.missing > *mode) return ColumnProfile::none;
-  return mode - cells.counts.begin();
-}
 
 std::string centroid_table(const std::vector<Column>& columns, const Profile& profile,
                            Metric metric, bool show_deviations) {

@@ -8,7 +8,7 @@
 #include "fit/lloyd.hpp"
 #include "io/text.hpp"
 #include "weka/canopy.hpp"
-#include "weka/dataset.hpp"
+#include "weka/cells.hpp"
 #include "weka/filling.hpp"
 
 namespace kentron::weka {

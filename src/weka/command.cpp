@@ -6,7 +6,6 @@
 #include "io/model_file.hpp"
 #include "io/output.hpp"
 #include "io/source.hpp"
-#include "io/text.hpp"
 #include "weka/clustering.hpp"
 #include "weka/flags.hpp"
 #include "weka/report.hpp"
@@ -59,10 +58,7 @@ class Command {
     data = Dataset::parse(flags_.training_file, read_text(flags_.training_file));
     tell(data.notes);
     if (flags_.class_column) {
-      classes_ = data.remove_column(flags_.class_column->select(data.table.columns.size())[0]);
-      if (const Column& column = classes_->columns[0]; column.type != Column::Type::text) {
-        throw DataError(fmt::format("the class, '{}', is not nominal", io::excerpt(column.name)));
-      }
+      classes_ = data.remove_classes(flags_.class_column->select(data.table.columns.size())[0]);
     }
     data.check_clusterable(flags_.allow_dates);
 

@@ -3,10 +3,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
 
-#include "base/buffer.hpp"
 #include "data/statistics.hpp"
+#include "data/text_roles.hpp"
 #include "io/arff.hpp"
 #include "io/arff_tokens.hpp"
 #include "io/output.hpp"
@@ -30,6 +31,21 @@ void set_cells(Table& table, Matrix cells) {
   const auto held = std::make_shared<const Matrix>(std::move(cells));
   table.cells = held->view();
   table.owner = held;
+}
+
+/// Makes labels of a few whole numbers, in the order in which they appear. False for any others.
+bool make_nominal(Column& column, std::span<double> cells) {
+  std::vector<double> codes;
+  for (double& cell : cells) {
+    if (std::isnan(cell)) continue;
+    const std::size_t label = std::ranges::find(codes, cell) - codes.begin();
+    if (cell != std::trunc(cell) || label == data::kMostCategories) return false;
+    if (label == codes.size()) codes.push_back(cell);
+    cell = static_cast<double>(label);
+  }
+  column.type = Column::Type::text;
+  for (const double code : codes) column.values.push_back(data::text_of(code));
+  return !codes.empty();
 }
 
 }  // namespace
@@ -66,7 +82,7 @@ void Dataset::check_clusterable(bool allow_dates) const {
     if (column.declared && column.values.empty()) {
       throw DataError(fmt::format("'{}' has no labels", io::excerpt(column.name)));
     }
-    if (column.type == Column::Type::text && is_arff && !column.declared) {
+    if (is_nominal(column) && is_arff && !column.declared) {
       throw DataError(fmt::format(
           "'{}' is a string attribute, which SimpleKMeans does not take; `kentron fit` does",
           io::excerpt(column.name)));
@@ -74,9 +90,17 @@ void Dataset::check_clusterable(bool allow_dates) const {
   }
 }
 
-Table Dataset::remove_column(std::size_t column) {
+Table Dataset::remove_classes(std::size_t column) {
   Table removed{.columns = {table.columns[column]}, .cells = {}};
-  set_cells(removed, copy_columns(table.cells, {&column, 1}));
+  Column& about = removed.columns[0];
+  Matrix cells = copy_columns(table.cells, {&column, 1});
+  // CSV cannot declare that codes such as 0 and 1 are labels.
+  if (!is_nominal(about) && (is_arff || !make_nominal(about, cells.values))) {
+    throw DataError(fmt::format("the class, '{}', is not nominal; {}", io::excerpt(about.name),
+                                is_arff ? "declare its labels, as in {0,1}"
+                                        : "-c takes a column of words or of a few whole numbers"));
+  }
+  set_cells(removed, std::move(cells));
   std::vector<std::size_t> others = data::all_positions(table.columns.size());
   others.erase(others.begin() + column);
   set_cells(table, copy_columns(table.cells, others));
@@ -87,7 +111,7 @@ Table Dataset::remove_column(std::size_t column) {
 std::string Dataset::cell_text(double cell, std::size_t column) const {
   if (std::isnan(cell)) return "?";
   const Column& about = table.columns[column];
-  if (about.type == Column::Type::text) {
+  if (is_nominal(about)) {
     return io::arff_quoted(about.values[static_cast<std::size_t>(cell)]);
   }
   const auto date = dates.find(about.name);
@@ -109,15 +133,6 @@ std::string Dataset::row_text(std::span<const double> cells,
   if (is_sparse) text = fmt::format("{{{}}}", text);
   const double weight = like && !table.weights.empty() ? table.weights[*like] : 1;
   return weight == 1 ? text : fmt::format("{},{{{}}}", text, rounded(weight, 6));
-}
-
-Matrix copy_columns(const MatrixView& cells, std::span<const std::size_t> columns) {
-  Matrix copy = large_matrix(cells.rows, columns.size());
-  auto out = copy.values.begin();
-  for (std::size_t i = 0; i < cells.rows; ++i) {
-    for (const std::size_t j : columns) *out++ = row_of(cells, i)[j];
-  }
-  return copy;
 }
 
 }  // namespace kentron::weka

@@ -9,17 +9,12 @@
 
 #include "io/arff_header.hpp"
 #include "io/input.hpp"
-#include "kentron/table.hpp"
+#include "weka/cells.hpp"
 
 namespace kentron::weka {
 
 /// The content of a data file, as UTF-8. Text that is not is taken as Latin-1.
 io::Bytes read_text(const std::string& path);
-
-/// One row of a matrix of float64.
-inline std::span<const double> row_of(const MatrixView& cells, std::size_t row) {
-  return {static_cast<const double*>(cells.data) + row * cells.columns, cells.columns};
-}
 
 /// A table of float64, and what it takes to print its rows as Weka does.
 struct Dataset {
@@ -28,8 +23,8 @@ struct Dataset {
 
   /// Refuses a table that SimpleKMeans would refuse.
   void check_clusterable(bool allow_dates) const;
-  /// Takes a column out, and returns it as a table of its own.
-  Table remove_column(std::size_t column);
+  /// Takes the class column out, and returns it as a table of one nominal column.
+  Table remove_classes(std::size_t column);
 
   [[nodiscard]] std::string cell_text(double cell, std::size_t column) const;
   /// As a line of ARFF, in the form and with the weight of row `like`.
@@ -44,8 +39,5 @@ struct Dataset {
   std::map<std::string, io::DatePattern> dates{};
   std::vector<std::string> notes{};
 };
-
-/// A copy of these columns of the cells.
-Matrix copy_columns(const MatrixView& cells, std::span<const std::size_t> columns);
 
 }  // namespace kentron::weka

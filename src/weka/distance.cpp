@@ -5,12 +5,13 @@
 #include <cmath>
 
 #include "io/text.hpp"
+#include "weka/cells.hpp"
 
 namespace kentron::weka {
 namespace {
 
 Feature feature_for(const Column& column, data::Extent range, bool unscaled) {
-  if (column.type == Column::Type::text) {
+  if (is_nominal(column)) {
     return {.kind = Feature::Kind::mode, .categories = column.values.size()};
   }
   if (range.is_empty()) range = {};

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "data/rows.hpp"
-#include "weka/dataset.hpp"
+#include "weka/cells.hpp"
 
 namespace kentron::weka {
 namespace {

@@ -158,8 +158,9 @@ std::optional<Flags> parse_flags(std::span<const std::string> all_words) {
   return flags;
 }
 
-std::string_view help_text() {
-  return R"(Runs k-means with the flags, the starts and the report of Weka's SimpleKMeans.
+std::string help_text() {
+  constexpr std::string_view kHelp =
+      R"(Runs k-means with the flags, the starts and the report of Weka's SimpleKMeans.
 Usage: kentron weka -t FILE [FLAGS]
        kentron weka -l MODEL -T FILE [-p LIST]
 
@@ -174,9 +175,9 @@ Files (ARFF or CSV) and output:
   -fast          leave the error out of the report
 
 Clustering:
-  -N K           the number of clusters (2)
-  -I COUNT       the most iterations (500)
-  -S SEED        the seed (10)
+  -N K           the number of clusters ({})
+  -I COUNT       the most iterations ({})
+  -S SEED        the seed ({})
   -init 0..3     start from 0 random rows, 1 k-means++, 2 canopies, 3 farthest rows (0)
   -A "CLASS [-D] [-R LIST] [-V]"
                  weka.core.EuclideanDistance (the default) or weka.core.ManhattanDistance
@@ -187,13 +188,17 @@ Clustering:
                  allow date columns, which add nothing to a distance
 
 Canopies, for -init 2:
-  -t2 RADIUS           a canopy's reach; if negative, it is taken from the data (-1)
-  -max-candidates N    the most canopies at a time (100)
-  -periodic-pruning N  the rows between prunings (10000)
-  -min-density N       the rows that a canopy needs to outlast a pruning (2)
+  -t2 RADIUS           a canopy's reach; if negative, it is taken from the data ({})
+  -max-candidates N    the most canopies at a time ({})
+  -periodic-pruning N  the rows between prunings ({})
+  -min-density N       the rows that a canopy needs to outlast a pruning ({})
 
 Accepted, with no effect: -O, -C, -t1 X, -x FOLDS, -s SEED, -output-debug-info
 )";
+  const Flags usual;
+  const CanopyFlags& canopy = usual.canopy;
+  return fmt::format(kHelp, usual.k, usual.max_iter, usual.seed, canopy.radius,
+                     canopy.most_candidates, canopy.pruning_period, canopy.least_rows);
 }
 
 }  // namespace kentron::weka

@@ -58,6 +58,6 @@ struct Flags {
 /// The words after `kentron weka`. Null if they ask for help; wrong ones are an OptionError.
 std::optional<Flags> parse_flags(std::span<const std::string> words);
 
-std::string_view help_text();
+std::string help_text();
 
 }  // namespace kentron::weka

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "weka/dataset.hpp"
+#include "weka/cells.hpp"
 
 namespace kentron::weka {
 namespace {

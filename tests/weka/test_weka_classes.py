@@ -46,3 +46,9 @@ def test_rows_without_a_class_are_not_counted() -> None:
         f" 2 | a\n 1 | b\n\nCluster {cluster} <-- a\n\n"
         "Incorrectly clustered instances :\t1.0\t 25      %\n\n"
     )
+
+
+def test_whole_numbers_in_csv_are_classes() -> None:
+    rows = ["0,1", "1,1", "2,0", "3,?", "9,0", "10,0"]
+    declared = report("-c", "last", table=arff(rows, x="real", c="{1,0}"))
+    assert report("-c", "last", table="\n".join(["x,c", *rows])) == declared

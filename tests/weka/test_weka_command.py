@@ -146,7 +146,8 @@ def test_bad_usage(flags: list[object], message: str) -> None:
         (arff(["a"], s="string"), [], "'s' is a string attribute"),
         (arff(["?"], c="{}"), [], "'c' has no labels"),
         (arff(["?"], d="date"), [], "-do-not-check-capabilities"),
-        (TABLE, ["-c", 1], "'x', is not nominal"),
+        (TABLE, ["-c", 1], "'x', is not nominal; declare its labels"),
+        ("x,y\n0.5,1\n1,2", ["-c", 1], "'x', is not nominal; -c takes"),
         (arff(["a"], c="{a}"), ["-c", 1], "no column is left"),
     ],
 )
