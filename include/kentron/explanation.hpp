@@ -9,7 +9,7 @@
 
 #include "kentron/table_model.hpp"
 
-// What sets clusters apart. docs/explaining.md gives the rules.
+// What sets clusters apart. docs/tables.md gives the rules.
 
 namespace kentron {
 

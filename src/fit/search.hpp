@@ -8,7 +8,7 @@
 
 namespace kentron {
 
-/// The search for centers that Lloyd's algorithm finishes with a low error. docs/search.md
+/// The search for centers that Lloyd's algorithm finishes with a low error. docs/how-it-works.md
 /// describes it. Under plain effort it changes nothing.
 class Search {
  public:

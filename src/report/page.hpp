@@ -6,7 +6,7 @@
 
 namespace kentron::report {
 
-/// One HTML page that needs no script and no other file. docs/explaining.md lists its parts.
+/// One HTML page that needs no script and no other file. docs/tables.md lists its parts.
 std::string html_page(const TableModel& model);
 
 /// The same, with a projection and example rows from a table that the model can label. Of the
