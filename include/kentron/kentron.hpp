@@ -69,6 +69,8 @@ struct Fit {
   std::vector<std::string> warnings{};
   /// If the options had a range of k.
   std::optional<KChoice> choice{};
+  /// The weight of the rows in each cluster.
+  std::vector<double> weights{};
 };
 
 struct Labelling {

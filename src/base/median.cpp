@@ -18,21 +18,14 @@ struct NoWeights {
   void copy(std::size_t /*from*/, std::size_t /*to*/) const {}
 };
 
-/// Weights count in whole units of 2^-84 of the heaviest, so that their sums do not round.
 struct Weights {
-  using Sum = __int128_t;
+  using Sum = WeightUnits::Sum;
 
-  Sum operator[](std::size_t i) const {
-    const double scaled = weights[i] * scale;
-    const auto high = static_cast<std::int64_t>(scaled);
-    const auto low = static_cast<std::int64_t>((scaled - static_cast<double>(high)) * 0x1p44);
-    return (Sum{high} << 44) + low;
-  }
+  Sum operator[](std::size_t i) const { return units.of(weights[i]); }
   void copy(std::size_t from, std::size_t to) const { weights[to] = weights[from]; }
 
   std::span<double> weights;
-  double scale =
-      std::ldexp(1.0, 40 - std::max(std::ilogb(*std::ranges::max_element(weights)), -980));
+  WeightUnits units;
 };
 
 /// Moves the values that pass to the front, with no branch on any of them.
@@ -61,15 +54,18 @@ double choose_pivot(std::span<const double> values, double share) {
   return *chosen;
 }
 
-/// Quickselect, by counting and then keeping one side.
 template <class Weighing>
-double select(std::span<double> values, const Weighing& weights) {
-  using Sum = typename Weighing::Sum;
-  Sum left = 0;
-  for (std::size_t i = 0; i < values.size(); ++i) left += weights[i];
-  // Twice the weight that the values still hold below the middle.
-  Sum wanted = left;
-  double next = std::numeric_limits<double>::infinity();
+typename Weighing::Sum total_of(std::span<const double> values, const Weighing& weights) {
+  typename Weighing::Sum total = 0;
+  for (std::size_t i = 0; i < values.size(); ++i) total += weights[i];
+  return total;
+}
+
+/// Quickselect, by counting and then keeping one side. `wanted` and `next` are as in
+/// `median_among`, for the values that are still kept.
+template <class Weighing, class Sum = typename Weighing::Sum>
+double select(std::span<double> values, const Weighing& weights, Sum wanted, double next) {
+  Sum left = total_of(values, weights);
   while (left > 0) {
     const double pivot =
         choose_pivot(values, static_cast<double>(wanted) / static_cast<double>(2 * left));
@@ -100,9 +96,17 @@ double select(std::span<double> values, const Weighing& weights) {
 }  // namespace
 
 double median(std::span<double> values, std::span<double> weights) {
-  if (weights.empty()) return select(values, NoWeights());
-  const Weights units{weights};
-  return select(keep(values, units, [&](std::size_t i) { return units[i] > 0; }), units);
+  constexpr double kNone = std::numeric_limits<double>::infinity();
+  if (weights.empty()) return median_among(values, {}, {}, std::ssize(values), kNone);
+  const Weights all{weights, WeightUnits::beside(*std::ranges::max_element(weights))};
+  values = keep(values, all, [&](std::size_t i) { return all[i] > 0; });
+  return select(values, all, total_of(values, all), kNone);
+}
+
+double median_among(std::span<double> values, std::span<double> weights, WeightUnits units,
+                    WeightUnits::Sum wanted, double next) {
+  return weights.empty() ? select(values, NoWeights(), static_cast<NoWeights::Sum>(wanted), next)
+                         : select(values, Weights{weights, units}, wanted, next);
 }
 
 }  // namespace kentron

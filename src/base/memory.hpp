@@ -25,6 +25,11 @@ class Memory {
   /// The right to keep so many bytes in memory for as long as the result lives, or null.
   [[nodiscard]] std::shared_ptr<void> claim(std::size_t bytes) const;
 
+  /// For scratch of `bytes` a row: 0 if there is room for all rows at once, and else `bytes`.
+  [[nodiscard]] std::size_t unless_room(std::size_t bytes, std::size_t rows) const {
+    return claim(bytes * rows) ? 0 : bytes;
+  }
+
   /// How much of the files may be mapped at once.
   [[nodiscard]] std::size_t window_bytes() const;
 

@@ -60,6 +60,7 @@ class PagedRows {
   [[nodiscard]] std::size_t columns() const { return shape_.columns; }
   /// The most that a row in a window adds to the memory in use.
   [[nodiscard]] std::size_t paged_bytes() const;
+  [[nodiscard]] bool in_one_window() const { return stretches_.size() == 1 && paged_bytes() == 0; }
 
   /// These rows lie in one stretch. The result must not outlive this.
   [[nodiscard]] Window window(std::size_t first, std::size_t count) const;

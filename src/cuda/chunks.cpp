@@ -17,13 +17,13 @@ constexpr std::size_t kStreamedBytes = std::size_t{2} << 30;
 
 }  // namespace
 
-Chunks::Chunks(Context& context, const Gpu& gpu, const ShardInput& input, std::size_t bytes,
-               std::size_t scratch_per_row)
+Chunks::Chunks(Context& context, const Gpu& gpu, const MatrixView& rows, Metric metric,
+               std::size_t bytes, std::size_t scratch_per_row)
     : context_(context),
       gpu_(gpu),
-      rows_(input.rows),
+      rows_(rows),
       on_host_(rows_.location == MatrixView::host),
-      spherical_(input.metric == Metric::cosine),
+      spherical_(metric == Metric::cosine),
       chunk_rows_(rows_.rows) {
   const std::size_t copy_bytes = on_host_ || spherical_ ? rows_.row_bytes() : 0;
   const std::size_t row_bytes = copy_bytes + 2 * HalfRows::width(rows_.columns) +
@@ -75,7 +75,7 @@ void Chunks::for_each(const HalfFrame* frame, const Work& start, const Work& fin
 }
 
 OwnedRows Chunks::fetch(std::span<const std::size_t> indices) const {
-  if (on_host_) return copy_rows(context_, rows_, indices);
+  if (on_host_) return PagedRows(rows_).copy(context_, indices);
   OwnedRows rows(rows_.type, indices.size(), rows_.columns);
   const Array<std::byte> gathered = gather(gpu_, rows_, indices);
   gpu_.wait();

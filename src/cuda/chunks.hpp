@@ -27,7 +27,7 @@ class Chunks {
 
   /// It may take `bytes` of device memory, of which each row of a chunk needs `scratch_per_row`
   /// for other uses.
-  Chunks(Context& context, const Gpu& gpu, const ShardInput& input, std::size_t bytes,
+  Chunks(Context& context, const Gpu& gpu, const MatrixView& rows, Metric metric, std::size_t bytes,
          std::size_t scratch_per_row);
 
   [[nodiscard]] std::size_t chunk_rows() const { return chunk_rows_; }

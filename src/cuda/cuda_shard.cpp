@@ -17,12 +17,16 @@ namespace {
 
 constexpr std::size_t kSampleRows = 128;
 
-class CudaShard final : public Shard {
+class CudaShard final : public LocalShard {
  public:
   CudaShard(Context& context, const ShardInput& input)
-      : context_(context), input_(input), gpu_(input.rows.location) {
+      : context_(context),
+        input_(input),
+        whole_(input.rows.whole(context.memory())),
+        host_weights_(input_.weights.pin(0, input_.weights.size())),
+        gpu_(rows_.location) {
     // Whoever made the rows may still be writing them, on a stream of their own.
-    if (input.rows.location != MatrixView::host) check(cudaDeviceSynchronize());
+    if (rows_.location != MatrixView::host) check(cudaDeviceSynchronize());
   }
 
   Survey survey() override {
@@ -30,34 +34,34 @@ class CudaShard final : public Shard {
     const auto when = [](std::size_t size) {
       return size > (1 << 16) ? std::launch::async : std::launch::deferred;
     };
-    host_labels_ = std::async(when(input_.rows.rows), large_vector<std::int32_t>, input_.rows.rows);
-    const std::size_t k = input_.revisited ? std::min(input_.clusters, input_.rows.rows) : 0;
-    host_centers_ = std::async(when(k * input_.rows.columns), large_matrix, k, input_.rows.columns);
+    host_labels_ = std::async(when(rows_.rows), large_vector<std::int32_t>, rows_.rows);
+    const std::size_t k = input_.revisited ? std::min(input_.clusters, rows_.rows) : 0;
+    host_centers_ = std::async(when(k * rows_.columns), large_matrix, k, rows_.columns);
     Survey survey = survey_shape(context_, input_.rows, input_.weights);
     chunks_.emplace(
-        context_, gpu_, input_, chunk_budget(),
-        Search::bytes_per_row(input_.rows.columns) + Tallies::kBytesPerRow + kRankingBytesPerRow);
+        context_, gpu_, rows_, input_.metric, chunk_budget(),
+        Search::bytes_per_row(rows_.columns) + Tallies::kBytesPerRow + kRankingBytesPerRow);
     chunks_->for_each(nullptr, {}, [&](const Chunk& chunk) {
       survey.values.merge(magnitudes(gpu_, chunk.rows));
       if (survey.values.finite()) return;
       const std::size_t bad = chunk.first + first_bad_row(gpu_, chunk.rows);
-      refuse_row(chunks_->fetch({&bad, 1}).view(), input_.first_row + bad);
+      refuse_row(chunks_->fetch({&bad, 1}).view(), whole_.index + bad);
     });
     return survey;
   }
 
   void enter(const Space& space) override {
-    const std::size_t count = input_.rows.rows;
+    const std::size_t count = rows_.rows;
     space_ = &space;
     frame_.emplace(gpu_, fetch(spread_indices(count, kSampleRows)).view(),
                    space.survey().values.largest);
-    search_.emplace(gpu_, *frame_, chunks_->chunk_rows(), input_.rows.columns);
+    search_.emplace(gpu_, *frame_, chunks_->chunk_rows(), rows_.columns);
     labels_ = Array<std::int32_t>(gpu_, count);
     standings_ = Array<Standing>(gpu_, count);
     if (input_.weights.empty()) return;
     weights_ = Array<double>(gpu_, count);
     gpu_.wait();
-    upload(context_, weights_.data(), input_.weights.data(), input_.weights.size_bytes());
+    upload(context_, weights_.data(), host_weights_.data(), host_weights_.size_bytes());
   }
 
   void place(const MatrixView& centers) override {
@@ -69,7 +73,7 @@ class CudaShard final : public Shard {
   Matrix centers() override {
     const std::size_t k = centers_->all().count;
     Matrix centers = host_centers_.valid() ? host_centers_.get() : Matrix();
-    if (centers.rows != k) centers = large_matrix(k, input_.rows.columns);
+    if (centers.rows != k) centers = large_matrix(k, rows_.columns);
     centers_->read(centers);
     return centers;
   }
@@ -88,7 +92,7 @@ class CudaShard final : public Shard {
              : tallies_->finish_moves(chunk.rows, weights(chunk), moved_share_);
     });
     Pass pass = centers_->propose(*space_, tallies_->view());
-    moved_share_ = static_cast<double>(pass.moved) / static_cast<double>(input_.rows.rows + 1);
+    moved_share_ = static_cast<double>(pass.moved) / static_cast<double>(rows_.rows + 1);
     return pass;
   }
 
@@ -104,7 +108,7 @@ class CudaShard final : public Shard {
   }
 
   std::vector<double> costs() override {
-    std::vector<double> all = large_vector<double>(input_.rows.rows);
+    std::vector<double> all = large_vector<double>(rows_.rows);
     for_each_distance(false, [&](const Chunk& chunk, const Array<double>& squared) {
       gpu_.wait();
       download(context_, &all[chunk.first], squared.data(), squared.size() * sizeof(double));
@@ -116,8 +120,8 @@ class CudaShard final : public Shard {
     std::vector<RankedRow> top;
     const auto rank = [&](const Chunk& chunk, const Array<double>& squared) {
       const std::vector<RankedRow> more =
-          cuda::top_rows(gpu_, ranking, input_.first_row + chunk.first, chunk.rows.rows,
-                         weights(chunk), squared.data());
+          cuda::top_rows(gpu_, ranking, whole_.index + chunk.first, chunk.rows.rows, weights(chunk),
+                         squared.data());
       top.insert(top.end(), more.begin(), more.end());
       std::inplace_merge(top.begin(), top.end() - std::ssize(more), top.end());
       top.resize(std::min(top.size(), ranking.count));
@@ -130,16 +134,16 @@ class CudaShard final : public Shard {
     return top;
   }
 
-  Labels take_labels() override {
+  const Paged<std::int32_t>& labels() override {
     Labels labels =
         host_labels_.valid() ? host_labels_.get() : large_vector<std::int32_t>(labels_.size());
     gpu_.wait();
     download(context_, labels.data(), labels_.data(), labels.size() * sizeof(std::int32_t));
-    return labels;
+    return downloaded_ = Paged(std::move(labels));
   }
 
   OwnedRows fetch(std::span<const RankedRow> rows) override {
-    return fetch(indices_of(rows, input_.first_row));
+    return fetch(places_of(rows, input_.rows));
   }
 
  private:
@@ -147,8 +151,8 @@ class CudaShard final : public Shard {
   [[nodiscard]] std::size_t chunk_budget() const {
     const std::size_t limit = context_.options().device_memory;
     const std::size_t bytes = limit == 0 ? gpu_.free_bytes() : std::min(limit, gpu_.free_bytes());
-    const std::size_t kept = input_.rows.rows * (input_.weights.empty() ? 12 : 20) + bytes / 8 +
-                             input_.clusters * input_.rows.columns * Centers::kBytesPerValue;
+    const std::size_t kept = rows_.rows * (input_.weights.empty() ? 12 : 20) + bytes / 8 +
+                             input_.clusters * rows_.columns * Centers::kBytesPerValue;
     return bytes - std::min(bytes, kept);
   }
 
@@ -161,7 +165,7 @@ class CudaShard final : public Shard {
 
   OwnedRows fetch(const std::vector<std::size_t>& indices) {
     OwnedRows rows = chunks_->fetch(indices);
-    if (input_.metric == Metric::cosine) return unit_rows(context_, rows.view(), 0);
+    if (input_.metric == Metric::cosine) return unit_rows(context_, rows.view());
     return rows;
   }
 
@@ -187,6 +191,9 @@ class CudaShard final : public Shard {
 
   Context& context_;
   ShardInput input_;
+  Window whole_;
+  const MatrixView& rows_ = whole_.rows;
+  Pinned<double> host_weights_;
   Gpu gpu_;
   const Space* space_ = nullptr;
   std::optional<Chunks> chunks_;
@@ -201,13 +208,14 @@ class CudaShard final : public Shard {
   Array<Standing> standings_;
   Array<double> weights_;
   std::future<Labels> host_labels_;
+  Paged<std::int32_t> downloaded_;
   std::future<Matrix> host_centers_;
 };
 
 }  // namespace
 }  // namespace cuda
 
-std::unique_ptr<Shard> make_cuda_shard(Context& context, const ShardInput& input) {
+std::unique_ptr<LocalShard> make_cuda_shard(Context& context, const ShardInput& input) {
   return std::make_unique<cuda::CudaShard>(context, input);
 }
 

@@ -8,6 +8,6 @@
 namespace kentron {
 
 /// The shard of dense rows that a GPU works on. They may lie in host or in device memory.
-std::unique_ptr<Shard> make_cuda_shard(Context& context, const ShardInput& input);
+std::unique_ptr<LocalShard> make_cuda_shard(Context& context, const ShardInput& input);
 
 }  // namespace kentron

@@ -1,7 +1,6 @@
 #include "data/agreement.hpp"
 
 #include <cstdint>
-#include <unordered_map>
 
 #include "data/highest.hpp"
 
@@ -20,19 +19,17 @@ double pairs_within(const std::vector<std::size_t>& sizes) {
 
 }  // namespace
 
-Agreement measure_agreement(const Classes& classes, const Labels& labels, std::size_t clusters) {
-  std::vector<std::size_t> class_sizes(classes.names.size());
+Agreement measure_agreement(const ModelColumn& classes, const CountClasses::Answer& cells,
+                            std::size_t clusters) {
+  std::vector<std::size_t> class_sizes(classes.categories.size());
   std::vector<std::size_t> cluster_sizes(clusters);
-  // Most cells are empty if there are many classes and clusters.
-  std::unordered_map<std::size_t, std::size_t> cells;
   std::size_t rows = 0;
   std::uint64_t pairs_in_cells = 0;
-  for (std::size_t i = 0; i < labels.size(); ++i) {
-    if (classes.of_rows[i] < 0 || labels[i] < 0) continue;
-    ++rows;
-    ++class_sizes[classes.of_rows[i]];
-    ++cluster_sizes[labels[i]];
-    pairs_in_cells += cells[classes.of_rows[i] * clusters + labels[i]]++;
+  for (const auto& [cell, count] : cells) {
+    rows += count;
+    class_sizes[cell.first] += count;
+    cluster_sizes[cell.second] += count;
+    pairs_in_cells += pairs_among(count);
   }
 
   const double in_classes = pairs_within(class_sizes);
@@ -45,10 +42,10 @@ Agreement measure_agreement(const Classes& classes, const Labels& labels, std::s
 
   const auto size_of_class = [&](std::size_t i) { return class_sizes[i]; };
   for (const std::size_t i : highest_in_order(class_sizes.size(), kMostClasses, size_of_class)) {
-    agreement.classes.push_back(classes.names[i]);
+    agreement.classes.push_back(classes.categories[i]);
     std::vector<std::size_t>& counts = agreement.counts.emplace_back(clusters);
     for (std::size_t cluster = 0; cluster < clusters; ++cluster) {
-      const auto cell = cells.find(i * clusters + cluster);
+      const auto cell = cells.find({i, cluster});
       if (cell != cells.end()) counts[cluster] = cell->second;
     }
   }

@@ -1,22 +1,14 @@
 #pragma once
 
 #include <cstddef>
-#include <string>
-#include <vector>
 
-#include "kentron/fit_record.hpp"
+#include "data/row_questions.hpp"
+#include "kentron/table_model.hpp"
 
 namespace kentron::data {
 
-/// A column of known classes.
-struct Classes {
-  std::string name;
-  std::vector<std::string> names{};
-  /// For each row, its index in `names`, or -1 for a gap.
-  Labels of_rows{};
-};
-
-/// Rows without a class or a cluster are passed over.
-Agreement measure_agreement(const Classes& classes, const Labels& labels, std::size_t clusters);
+/// `classes` is the column whose categories `cells` counts.
+Agreement measure_agreement(const ModelColumn& classes, const CountClasses::Answer& cells,
+                            std::size_t clusters);
 
 }  // namespace kentron::data

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "data/model.hpp"
 #include "data/text_roles.hpp"
 
 namespace kentron::data {
@@ -13,8 +14,7 @@ namespace {
 std::string_view reason_against(const Survey& survey, std::size_t j) {
   constexpr std::size_t kFew = 20;
   const ModelColumn& column = survey.columns[j];
-  const std::size_t cells =
-      survey.rows.view.rows - (survey.extents.empty() ? 0 : survey.extents[j].gaps);
+  const std::size_t cells = survey.rows - (survey.extents.empty() ? 0 : survey.extents[j].gaps);
   const std::size_t different = column.categories.size();
   if (column.reason.empty() && different > kFew && 2 * different > cells) return kIdentifierReason;
   return column.reason;
@@ -43,7 +43,13 @@ void set_aside(Survey& survey, const Header& header, const TableOptions& options
     if (!reason_against(survey, j).empty()) {
       throw DataError(fmt::format(
           "column '{}' does not hold classes: it has {} different values in {}", options.truth,
-          survey.columns[j].categories.size(), counted(survey.rows.view.rows, "row")));
+          survey.columns[j].categories.size(), counted(survey.rows, "row")));
+    }
+    if (is_presence_flag(survey.columns[j])) {
+      throw DataError(fmt::format(
+          "column '{:.40}' has only the class '{:.40}' and blanks; if the blanks are a class, give "
+          "it a name",
+          options.truth, survey.columns[j].categories.front()));
     }
     survey.classes = {j, survey.columns[j]};
   }

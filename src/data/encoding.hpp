@@ -21,9 +21,36 @@ struct Conformed {
 /// Matches the columns by name and the categories by value.
 Conformed conform(Context& context, const TableModel& model, const Table& table);
 
-/// The rows as the engine takes them: the used columns, filled, and for a plain model scaled and
-/// one-hot. They are the rows themselves if nothing changes, and take their place if they may.
-Rows encode(Context& context, const TableModel& model, const Rows& rows, Positions positions,
-            bool has_gaps);
+/// Makes the rows that the engine takes: the used columns, filled, and for a plain model scaled and
+/// one-hot.
+class Encoder {
+ public:
+  /// `positions` says where the rows have each used column.
+  Encoder(const TableModel& model, Positions positions, bool has_gaps);
+
+  /// False if rows of this width can go to the engine as they are.
+  [[nodiscard]] bool changes(std::size_t columns) const {
+    return changes_ || columns != steps_.size();
+  }
+  [[nodiscard]] std::size_t width() const { return width_; }
+
+  /// `out` may be where the rows are, if they are float64 and as wide.
+  void run(Context& context, const MatrixView& rows, double* out) const;
+
+ private:
+  /// The work on one column.
+  struct Step {
+    std::size_t position;
+    Feature feature;
+    double fill;
+  };
+
+  double* encode_row(const double* row, double* out) const;
+
+  std::vector<Step> steps_;
+  bool plain_;
+  bool changes_;
+  std::size_t width_;
+};
 
 }  // namespace kentron::data

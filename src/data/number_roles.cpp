@@ -3,12 +3,9 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
-#include <set>
 #include <string>
 #include <vector>
 
-#include "data/dates.hpp"
-#include "data/rows.hpp"
 #include "data/text_roles.hpp"
 
 namespace kentron::data {
@@ -58,84 +55,60 @@ double least_date(std::string_view name) {
   return ends_in_any(name, {"at", "epoch", "time"}) ? kLeastEpochSeconds : HUGE_VAL;
 }
 
-class Numbers {
- public:
-  Numbers(const MatrixView& cells, std::size_t column) : cells_(cells), column_(column) {}
+/// Whether they count up from 0 or 1, and seldom start again, as in files that were joined.
+bool count_in_long_runs(NumberFacts facts, double first, std::size_t rows) {
+  if (!facts.counting || facts.starts < 2 || facts.starts > rows / kLeastMeanRun) return false;
+  using Piece = NumberFacts::Piece;
+  std::ranges::sort(facts.pieces, {}, &Piece::index);
+  const auto breaks = [first](const Piece& before, const Piece& after) {
+    return after.first != first && after.first != before.last + 1;
+  };
+  return std::ranges::adjacent_find(facts.pieces, breaks) == facts.pieces.end();
+}
 
-  /// Whether they count up from 0 or 1, and seldom start again, as in files that were joined.
-  [[nodiscard]] bool count_in_long_runs() const {
-    if (at(0) != 0 && at(0) != 1) return false;
-    std::size_t runs = 1;
-    for (std::size_t i = 1; i < cells_.rows; ++i) {
-      if (at(i) == at(i - 1) + 1) continue;
-      if (at(i) != at(0) || ++runs * kLeastMeanRun > cells_.rows) return false;
-    }
-    return runs > 1;
-  }
+bool are_whole_and_all_different(TableShard& table, std::size_t column) {
+  auto [may_be_keys, values] = table.ask(SampleKeys{column, table.rows()});
+  if (!std::ranges::is_sorted(values)) std::ranges::sort(values);
+  // A few different values may all have missed the sample.
+  return may_be_keys && 2 * values.size() > std::min(table.rows(), SampleKeys::kMost / 2) &&
+         std::ranges::adjacent_find(values) == values.end();
+}
 
-  /// A quick test that consecutive numbers pass in any order, and that others soon fail.
-  [[nodiscard]] bool span_as_many_as_rows() const {
-    const auto span = static_cast<double>(cells_.rows - 1);
-    double least = at(0);
-    double most = at(0);
-    for (std::size_t i = 1; i < cells_.rows; ++i) {
-      least = std::min(least, at(i));
-      most = std::max(most, at(i));
-      if (at(i) == at(0) || at(i) != std::trunc(at(i)) || most - least > span) return false;
-    }
-    return most - least == span;
-  }
+/// As with texts, so many different codes are identifiers.
+bool are_many_codes(TableShard& table, std::size_t column) {
+  const auto [numbers, all_whole] = table.ask(ListNumbers{column, kMostCategories + 1});
+  return all_whole && numbers.size() > kMostCategories;
+}
 
-  [[nodiscard]] bool are_whole_and_all_different() const {
-    if (!all([](double value) { return value == std::trunc(value); })) return false;
-    std::vector<double> values(cells_.rows);
-    for (std::size_t i = 0; i < values.size(); ++i) values[i] = at(i);
-    if (!std::is_sorted(values.begin(), values.end())) std::sort(values.begin(), values.end());
-    return std::adjacent_find(values.begin(), values.end()) == values.end();
-  }
-
-  /// As with texts, so many different codes are identifiers.
-  [[nodiscard]] bool are_many_codes() const {
-    if (!all([](double value) { return std::isnan(value) || value == std::trunc(value); }))
-      return false;
-    std::set<double> codes;
-    for (std::size_t i = 0; i < cells_.rows && codes.size() <= kMostCategories; ++i) {
-      if (!std::isnan(at(i))) codes.insert(at(i));
-    }
-    return codes.size() > kMostCategories;
-  }
-
-  template <class Test>
-  [[nodiscard]] bool all(const Test& test) const {
-    for (std::size_t i = 0; i < cells_.rows; ++i) {
-      if (!test(at(i))) return false;
-    }
-    return true;
-  }
-
- private:
-  [[nodiscard]] double at(std::size_t row) const { return value_at(cells_, row, column_); }
-
-  const MatrixView& cells_;
-  std::size_t column_;
-};
+std::string_view reason_against(TableShard& table, const ScreenNumbers::Column& column,
+                                const NumberFacts& facts) {
+  if (facts.dates) return kDateReason;
+  const std::string& name = table.head().columns[column.position].name;
+  const std::size_t rows = table.rows();
+  const bool fills_range = rows >= kLeastCounted && facts.compact &&
+                           facts.most - facts.least == static_cast<double>(rows - 1);
+  const bool is_suspect = fills_range || is_named_as_key(name);
+  const bool counts = (is_suspect && are_whole_and_all_different(table, column.position)) ||
+                      count_in_long_runs(facts, column.first, rows);
+  if (counts) return "numbers the rows";
+  return is_named_as_code(name) && are_many_codes(table, column.position) ? kIdentifierReason : "";
+}
 
 }  // namespace
 
-std::string_view reason_against_numbers(const MatrixView& cells, std::size_t column,
-                                        std::string_view name) {
-  const Numbers numbers(cells, column);
-  if (numbers.all([least = least_date(name)](double value) {
-        return std::isnan(value) || is_packed_date(value) || value >= least;
-      })) {
-    return kDateReason;
+std::vector<std::string_view> reasons_against_numbers(TableShard& table, Positions columns) {
+  if (columns.empty()) return {};
+  const std::vector<double> first_row = table.ask(ReadRow{0});
+  ScreenNumbers question{{}, table.rows(), table.rows() / kLeastMeanRun};
+  for (const std::size_t j : columns) {
+    question.columns.push_back({j, least_date(table.head().columns[j].name), first_row[j]});
   }
-  const bool fills_range = cells.rows >= kLeastCounted && numbers.span_as_many_as_rows();
-  const bool is_suspect = fills_range || is_named_as_key(name);
-  const bool counts =
-      (is_suspect && numbers.are_whole_and_all_different()) || numbers.count_in_long_runs();
-  if (counts) return "numbers the rows";
-  return is_named_as_code(name) && numbers.are_many_codes() ? kIdentifierReason : "";
+  const std::vector<NumberFacts> facts = table.ask(question);
+  std::vector<std::string_view> reasons;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    reasons.push_back(reason_against(table, question.columns[i], facts[i]));
+  }
+  return reasons;
 }
 
 }  // namespace kentron::data

@@ -1,14 +1,14 @@
 #pragma once
 
-#include <cstddef>
 #include <string_view>
+#include <vector>
 
-#include "kentron/matrix.hpp"
+#include "data/statistics.hpp"
 
 namespace kentron::data {
 
-/// Why a column of several different numbers is no measurement; empty if it may be one.
-std::string_view reason_against_numbers(const MatrixView& cells, std::size_t column,
-                                        std::string_view name);
+/// For each of these columns, which hold several different numbers, why it is no measurement; empty
+/// if it may be one.
+std::vector<std::string_view> reasons_against_numbers(TableShard& table, Positions columns);
 
 }  // namespace kentron::data

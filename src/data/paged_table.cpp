@@ -21,17 +21,23 @@ Table PagedTable::whole(const Memory& memory) const {
   return table;
 }
 
-PagedFit fit_paged(const PagedTable& table, const TableOptions& options, const RunOptions& run) {
-  TableFit found = fit(table.whole(Memory(run.memory)), options, run);
-  Paged labels(std::exchange(found.labels, {}));
-  return {std::move(found), std::move(labels)};
-}
-
-PagedPrediction predict_paged(const TableModel& model, const PagedTable& table, bool distances,
-                              const RunOptions& run) {
-  const Table all = table.whole(Memory(run.memory));
-  TablePrediction found = distances ? assess(model, all, run) : predict(model, all, run);
-  return {Paged(std::move(found.labels)), Paged(std::move(found.distances)), found.notes};
+void PagedTable::for_each_window(const Memory& memory, std::size_t further,
+                                 const std::function<void(const Table&, std::size_t)>& work) const {
+  Table table{.columns = head.columns,
+              .cells = {},
+              .named = head.named,
+              .vectors = head.vectors,
+              .expendable = head.expendable};
+  cells.for_each_window(memory, further, [&](const Window& window) {
+    table.cells = window.rows;
+    try {
+      work(table, window.first);
+    } catch (const RowError& error) {
+      throw RowError(window.index + error.row, error.fault);
+    } catch (const CellError& error) {
+      throw CellError(table, window.index + error.row, error.column, error.fault);
+    }
+  });
 }
 
 }  // namespace kentron::data

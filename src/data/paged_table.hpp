@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,11 @@ struct PagedTable {
 
   /// For what needs all the cells at once. See `PagedRows::whole`.
   [[nodiscard]] Table whole(const Memory& memory) const;
+
+  /// Calls `work(table, first)` with each window as a table without weights. It may pin `further`
+  /// bytes for each row, and the rows that its errors name count from the window's first.
+  void for_each_window(const Memory& memory, std::size_t further,
+                       const std::function<void(const Table&, std::size_t)>& work) const;
 
   /// All but the cells, which it lacks.
   Table head;

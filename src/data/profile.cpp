@@ -3,53 +3,42 @@
 #include <cmath>
 #include <utility>
 
-#include "base/median.hpp"
+#include "data/local_table.hpp"
 #include "data/statistics.hpp"
 
 namespace kentron {
 namespace data {
 namespace {
 
-double median_of(const Group& group, std::size_t column) {
-  std::vector<double> values;
-  std::vector<double> weights;
-  for (std::size_t i = 0; i < group.size(); ++i) {
-    const double value = value_at(group.cells(), group.row(i), column);
-    if (std::isnan(value) || group.weight(i) == 0) continue;
-    values.push_back(value);
-    if (group.weighted()) weights.push_back(group.weight(i));
-  }
-  return median(values, weights);
-}
+using Groups = std::vector<GroupProfile>;
 
-void add_numbers(Context& context, const Group& group, std::span<const Field> fields,
-                 std::span<const Extent> extents, bool medians, GroupProfile& profile) {
-  std::vector<ColumnProfile*> targets;
+/// `extents` are those of all the fields.
+void add_numbers(const Statistics& statistics, std::span<const Field> fields,
+                 std::span<const Extent> extents, bool with_medians, Groups& groups) {
+  std::vector<std::size_t> chosen;
   std::vector<std::size_t> positions;
-  std::vector<Extent> own_extents;
   for (std::size_t j = 0; j < fields.size(); ++j) {
     if (fields[j].type != Column::Type::number && fields[j].type != Column::Type::date) continue;
-    targets.push_back(&profile.columns[j]);
+    chosen.push_back(j);
     positions.push_back(fields[j].position);
-    own_extents.push_back(extents[j]);
   }
-  const std::vector<Moments> moments = measure_moments(context, group, positions, own_extents);
-  for (std::size_t j = 0; j < targets.size(); ++j) {
-    const double weight = group.in_own_units(own_extents[j].present.high);
-    targets[j]->mean = moments[j].mean;
-    if (weight > 1) targets[j]->deviation = moments[j].deviation * std::sqrt(weight / (weight - 1));
+  std::vector<Extent> own;
+  for (std::size_t g = 0; g < groups.size(); ++g) {
+    for (const std::size_t j : chosen) own.push_back(extents[g * fields.size() + j]);
   }
-  constexpr std::size_t kCostOfCell = 64;
-  context.parallel(medians ? targets.size() : 0, kCostOfCell * group.size(),
-                   [&](const Share& share) {
-                     for (std::size_t j = share.first; j < share.end(); ++j) {
-                       targets[j]->median = median_of(group, positions[j]);
-                     }
-                   });
+  const std::vector<Moments> moments = statistics.moments(positions, own);
+  const std::vector<double> medians = statistics.medians(with_medians ? positions : Positions());
+  for (std::size_t i = 0; i < own.size(); ++i) {
+    const std::size_t g = i / chosen.size();
+    ColumnProfile& column = groups[g].columns[chosen[i % chosen.size()]];
+    const double weight = own[i].present.high / statistics.groups()[g].lighten();
+    column.mean = moments[i].mean;
+    if (weight > 1) column.deviation = moments[i].deviation * std::sqrt(weight / (weight - 1));
+    if (with_medians) column.median = medians[i];
+  }
 }
 
-void add_texts(Context& context, const Group& group, std::span<const Field> fields,
-               GroupProfile& profile) {
+void add_texts(const Statistics& statistics, std::span<const Field> fields, Groups& groups) {
   std::vector<std::size_t> positions;
   std::vector<std::size_t> sizes;
   for (const Field& field : fields) {
@@ -57,52 +46,53 @@ void add_texts(Context& context, const Group& group, std::span<const Field> fiel
     positions.push_back(field.position);
     sizes.push_back(field.values);
   }
-  auto counts = weigh_values(context, group, positions, sizes);
-  for (std::size_t j = 0, next = 0; j < fields.size(); ++j) {
-    if (fields[j].type == Column::Type::text) profile.columns[j].counts = std::move(counts[next++]);
+  auto counts = statistics.value_weights(positions, sizes);
+  auto next = counts.begin();
+  for (GroupProfile& group : groups) {
+    for (std::size_t j = 0; j < fields.size(); ++j) {
+      if (fields[j].type == Column::Type::text) group.columns[j].counts = std::move(*next++);
+    }
   }
 }
 
-GroupProfile profile_group(Context& context, const Group& group, std::span<const Field> fields,
-                           bool medians) {
-  context.check_interrupt();
-  GroupProfile profile{group.size(), group.total_weight()};
+Groups profile_groups(const Statistics& statistics, std::span<const Field> fields, bool medians) {
   std::vector<std::size_t> positions;
   for (const Field& field : fields) positions.push_back(field.position);
-  const std::vector<Extent> extents = measure_extents(context, group, positions);
-  for (const Extent& extent : extents) {
-    profile.columns.push_back({.missing = group.in_own_units(extent.missing)});
+  const std::vector<Extent> extents = statistics.extents(positions);
+  const std::vector<double> weights = statistics.weights();
+  Groups groups;
+  auto extent = extents.begin();
+  for (const GroupSize& size : statistics.groups()) {
+    GroupProfile group{size.rows, weights[groups.size()],
+                       std::vector<ColumnProfile>(fields.size())};
+    for (ColumnProfile& column : group.columns)
+      column.missing = (extent++)->missing / size.lighten();
+    groups.push_back(std::move(group));
   }
-  add_numbers(context, group, fields, extents, medians, profile);
-  add_texts(context, group, fields, profile);
-  return profile;
+  add_numbers(statistics, fields, extents, medians, groups);
+  add_texts(statistics, fields, groups);
+  return groups;
 }
 
-std::vector<std::vector<std::size_t>> members_of(const ProfileOptions& options, std::size_t rows) {
-  if (options.clusters == 0) return {};
+void check_labels(const ProfileOptions& options, std::size_t rows) {
   if (options.labels.size() != rows) throw DataError("there must be one label for each row");
-  std::vector<std::vector<std::size_t>> members(options.clusters);
   for (std::size_t i = 0; i < rows; ++i) {
     const std::int32_t label = options.labels[i];
     if (label < -1 || std::cmp_greater_equal(label, options.clusters)) {
       throw RowError(i, "has a label that is not one of the clusters");
     }
-    if (label >= 0) members[label].push_back(i);
   }
-  return members;
 }
 
 }  // namespace
 
-Profile profile_fields(Context& context, const MatrixView& cells, std::span<const double> weights,
-                       std::span<const Field> fields, const ProfileOptions& options,
-                       std::size_t most_pairs) {
-  Profile profile{profile_group(context, Group(cells, weights), fields, options.medians), {}};
+Profile profile_fields(TableShard& table, std::span<const Field> fields,
+                       const ProfileOptions& options, std::size_t most_pairs) {
+  Profile profile{profile_groups(Statistics(table), fields, options.medians).front(), {}};
+  if (options.clusters == 0) return profile;
   if (options.clusters * fields.size() > most_pairs) fields = {};
-  for (const std::vector<std::size_t>& members : members_of(options, cells.rows)) {
-    profile.clusters.push_back(
-        profile_group(context, Group(cells, weights, members), fields, options.medians));
-  }
+  profile.clusters =
+      profile_groups(Statistics(table, {.clusters = options.clusters}), fields, options.medians);
   return profile;
 }
 
@@ -115,7 +105,12 @@ Profile profile(const Table& table, const ProfileOptions& options, const RunOpti
   for (const Column& column : table.columns) {
     fields.push_back({fields.size(), column.type, column.values.size()});
   }
-  return data::profile_fields(context, data::Rows::of(table).view, table.weights, fields, options);
+  data::LocalTable local(context, data::PagedTable::of(table));
+  if (options.clusters > 0) {
+    data::check_labels(options, local.rows());
+    local.part.labels = options.labels;
+  }
+  return data::profile_fields(local, fields, options);
 }
 
 }  // namespace kentron

@@ -3,8 +3,7 @@
 #include <cstddef>
 #include <span>
 
-#include "base/context.hpp"
-#include "kentron/table_model.hpp"
+#include "data/table_shard.hpp"
 
 namespace kentron::data {
 
@@ -21,9 +20,9 @@ struct Field {
   std::size_t values = 0;
 };
 
-/// The clusters get no columns if there would be more than `most_pairs` among them.
-Profile profile_fields(Context& context, const MatrixView& cells, std::span<const double> weights,
-                       std::span<const Field> fields, const ProfileOptions& options,
-                       std::size_t most_pairs = SIZE_MAX);
+/// The labels are the table's own. The clusters get no columns if there would be more than
+/// `most_pairs` among them.
+Profile profile_fields(TableShard& table, std::span<const Field> fields,
+                       const ProfileOptions& options, std::size_t most_pairs = SIZE_MAX);
 
 }  // namespace kentron::data

@@ -97,26 +97,31 @@ std::optional<std::size_t> Recoding::first_unknown(const Table& table) const {
 }
 
 Rows recode(Context& context, const Rows& rows, std::span<const Recoding> recodings) {
+  if (std::ranges::all_of(recodings, &Recoding::changes_nothing)) return rows;
+  Rows recoded =
+      rows.writable != nullptr ? rows : Rows::allocate(rows.view.rows, rows.view.columns);
+  recode_into(context, rows.view, recodings, recoded.writable);
+  return recoded;
+}
+
+void recode_into(Context& context, const MatrixView& rows, std::span<const Recoding> recodings,
+                 double* out) {
   std::vector<const Recoding*> needed;
   for (const Recoding& recoding : recodings) {
     if (!recoding.changes_nothing()) needed.push_back(&recoding);
   }
-  if (needed.empty()) return rows;
-  const std::size_t width = rows.view.columns;
-  Rows recoded = rows.writable != nullptr ? rows : Rows::allocate(rows.view.rows, width);
-  context.parallel(rows.view.rows, 16 * width, [&](const Share& share) {
+  const std::size_t width = rows.columns;
+  context.parallel(rows.rows, 16 * width, [&](const Share& share) {
     for (std::size_t i = share.first; i < share.end(); ++i) {
-      double* const row = recoded.writable + i * width;
-      if (rows.writable == nullptr) {
-        with_values(rows.view,
-                    [&](const auto* cells) { std::copy_n(cells + i * width, width, row); });
+      double* const row = out + i * width;
+      if (out != rows.data) {
+        with_values(rows, [&](const auto* cells) { std::copy_n(cells + i * width, width, row); });
       }
       for (const Recoding* recoding : needed) {
         row[recoding->position()] = (*recoding)(row[recoding->position()]);
       }
     }
   });
-  return recoded;
 }
 
 void require_numbers(const Table& table, const Recoding& recoding, bool fitting) {

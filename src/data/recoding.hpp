@@ -49,6 +49,10 @@ class Recoding {
 /// be.
 Rows recode(Context& context, const Rows& rows, std::span<const Recoding> recodings);
 
+/// Writes the rows to `out`, which may be where they are, with these columns recoded.
+void recode_into(Context& context, const MatrixView& rows, std::span<const Recoding> recodings,
+                 double* out);
+
 /// Throws the CellError for the first cell that a recoding into numbers cannot read, if any.
 void require_numbers(const Table& table, const Recoding& recoding, bool fitting);
 

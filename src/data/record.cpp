@@ -1,10 +1,9 @@
 #include "data/record.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
 #include <numeric>
 
+#include "data/agreement.hpp"
 #include "data/highest.hpp"
 #include "data/model.hpp"
 #include "data/profile.hpp"
@@ -18,23 +17,6 @@ bool centers_are_averages(const TableModel& model, std::size_t j) {
   const ModelColumn& column = model.columns[j];
   return model.metric == Metric::euclidean && column.feature.kind != Feature::Kind::mode &&
          (model.record->missing[j] == 0 || is_presence_flag(column));
-}
-
-Classes classes_in(const Survey& survey) {
-  if (!survey.classes) return {};
-  const auto& [position, column] = *survey.classes;
-  Classes classes{column.name, column.categories, Labels(survey.rows.view.rows)};
-  if (is_presence_flag(column)) {
-    throw DataError(
-        fmt::format("column '{:.40}' has only the class '{:.40}' and blanks; if the blanks are a "
-                    "class, give it a name",
-                    column.name, column.categories.front()));
-  }
-  for (std::size_t i = 0; i < classes.of_rows.size(); ++i) {
-    const double cell = value_at(survey.rows.view, i, position);
-    classes.of_rows[i] = std::isnan(cell) ? -1 : static_cast<std::int32_t>(cell);
-  }
-  return classes;
 }
 
 /// The mean, or the share of every category.
@@ -64,51 +46,40 @@ ColumnAverages averages_of(const Profile& profile, std::size_t field, const Mode
   return averages;
 }
 
-}  // namespace
-
-Recorder::Recorder(Context& context, const TableModel& model, const Survey& survey, bool vectors)
-    : context_(context), averaged_(survey.described), classes_(classes_in(survey)) {
-  for (const std::size_t j : model.used()) {
-    if (!vectors && !centers_are_averages(model, j)) averaged_.push_back({j, model.columns[j]});
+void add_averages(FitRecord& record, TableShard& table, const std::vector<Aside>& averaged) {
+  std::vector<Field> fields;
+  for (const Aside& aside : averaged) fields.push_back(Field::of(aside.column, aside.position));
+  const Profile profile = profile_fields(table, fields, {record.sizes.size()});
+  for (std::size_t j = 0; j < averaged.size(); ++j) {
+    record.averages.push_back(averages_of(profile, j, averaged[j].column));
+    double& deviation = record.deviations[averaged[j].position];
+    if (std::isnan(deviation)) deviation = profile.all.columns[j].deviation;
   }
-  if (averaged_.empty()) return;
-  const MatrixView& rows = survey.rows.view;
-  cells_ = Rows::allocate(rows.rows, averaged_.size());
-  context.parallel(rows.rows, 16 * averaged_.size(), [&](const Share& share) {
-    double* out = cells_.writable + share.first * averaged_.size();
-    for (std::size_t i = share.first; i < share.end(); ++i) {
-      for (const Aside& aside : averaged_) *out++ = value_at(rows, i, aside.position);
-    }
-  });
 }
 
-void Recorder::complete(FitRecord& record, const Fit& fit, std::span<const double> weights) const {
+}  // namespace
+
+std::vector<Aside> averaged_columns(const TableModel& model, const Survey& survey, bool vectors) {
+  std::vector<Aside> averaged = survey.described;
+  for (const std::size_t j : model.used()) {
+    if (!vectors && !centers_are_averages(model, j)) averaged.push_back({j, model.columns[j]});
+  }
+  return averaged;
+}
+
+void complete_record(FitRecord& record, TableShard& table, const Fit& fit,
+                     const std::vector<Aside>& averaged, const std::optional<Aside>& classes) {
+  const std::size_t k = fit.sizes.size();
   record.sizes = fit.sizes;
   record.error = fit.error;
   record.iterations = fit.iterations;
   record.converged = fit.converged;
   record.choice = fit.choice;
-  record.weights.assign(fit.sizes.size(), 0);
-  if (weights.empty()) record.weights.assign(fit.sizes.begin(), fit.sizes.end());
-  for (std::size_t i = 0; i < weights.size(); ++i) {
-    if (fit.labels[i] >= 0) record.weights[fit.labels[i]] += weights[i];
-  }
-  if (!averaged_.empty()) add_averages(record, fit, weights);
-  if (!classes_.of_rows.empty()) {
-    record.truth = measure_agreement(classes_, fit.labels, fit.sizes.size());
-  }
-}
-
-void Recorder::add_averages(FitRecord& record, const Fit& fit,
-                            std::span<const double> weights) const {
-  std::vector<Field> fields;
-  for (const Aside& aside : averaged_) fields.push_back(Field::of(aside.column, fields.size()));
-  const Profile profile =
-      profile_fields(context_, cells_.view, weights, fields, {fit.sizes.size(), fit.labels});
-  for (std::size_t j = 0; j < averaged_.size(); ++j) {
-    record.averages.push_back(averages_of(profile, j, averaged_[j].column));
-    double& deviation = record.deviations[averaged_[j].position];
-    if (std::isnan(deviation)) deviation = profile.all.columns[j].deviation;
+  record.weights = fit.weights;
+  if (!averaged.empty()) add_averages(record, table, averaged);
+  if (classes) {
+    record.truth =
+        measure_agreement(classes->column, table.ask(CountClasses{classes->position}), k);
   }
 }
 

@@ -18,9 +18,7 @@ struct Aside {
 struct Survey {
   /// With reasons and categories, but as yet no scaling, and no fill but that of presence flags.
   std::vector<ModelColumn> columns;
-  /// As wide as the table. Used columns hold numbers, or the indices of the categories above.
-  Rows rows;
-  std::vector<double> weights{};
+  std::size_t rows = 0;
   /// For each column; empty if the cells were not looked at.
   std::vector<Extent> extents{};
   std::vector<std::string> notes{};
@@ -29,14 +27,12 @@ struct Survey {
   std::optional<Aside> classes{};
 };
 
-/// Decides which columns are numbers, which are categories, and which are left out.
-Survey survey(Context& context, const Table& table, const TableOptions& options);
+/// Decides which columns are numbers, which are categories, and which are left out. The
+/// table's used columns then hold numbers, or the indices of their categories, and its rows have
+/// their weights.
+Survey survey(TableShard& table, const TableOptions& options);
 
 /// Throws a DataError if every column is left out.
 void require_a_column(const Survey& survey);
-
-/// Throws a CellError if a column of this extent holds an infinity.
-void require_finite(const Table& table, const MatrixView& cells, std::size_t column,
-                    const Extent& extent);
 
 }  // namespace kentron::data

@@ -2,44 +2,16 @@
 
 #include <cmath>
 #include <cstddef>
-#include <optional>
 #include <span>
 #include <vector>
 
-#include "base/context.hpp"
 #include "base/two_double.hpp"
 #include "data/rows.hpp"
-
-// Weighted statistics of columns. No bit depends on the order of the rows or on the threads.
+#include "data/table_shard.hpp"
 
 namespace kentron::data {
 
 using Positions = std::span<const std::size_t>;
-
-/// All the rows of a matrix, or some.
-class Group {
- public:
-  /// `weights` has one for each row of the matrix, or none.
-  explicit Group(const MatrixView& cells, std::span<const double> weights = {},
-                 std::optional<Positions> members = {});
-
-  [[nodiscard]] const MatrixView& cells() const { return cells_; }
-  [[nodiscard]] bool weighted() const { return !weights_.empty(); }
-  [[nodiscard]] std::size_t size() const { return members_ ? members_->size() : cells_.rows; }
-  [[nodiscard]] std::size_t row(std::size_t i) const { return members_ ? (*members_)[i] : i; }
-  /// Scaled by a power of two, so that none is above 1.
-  [[nodiscard]] double weight(std::size_t i) const {
-    return weighted() ? weights_[row(i)] * lighten_ : 1;
-  }
-  [[nodiscard]] double in_own_units(double weight) const { return weight / lighten_; }
-  [[nodiscard]] double total_weight() const;
-
- private:
-  MatrixView cells_;
-  std::span<const double> weights_;
-  std::optional<Positions> members_;
-  double lighten_ = 1;
-};
 
 /// One column. Only `gaps` counts the rows without weight.
 struct Extent {
@@ -49,7 +21,7 @@ struct Extent {
   }
 
   std::size_t gaps = 0;
-  /// The weights of the gaps and of the other cells, as `Group::weight` measures.
+  /// The weights of the gaps and of the other cells, times `GroupSize::lighten`.
   double missing = 0;
   TwoDouble present;
   double least = 0;
@@ -58,8 +30,6 @@ struct Extent {
   bool is_flag = false;
 };
 
-std::vector<Extent> measure_extents(Context& context, const Group& group, Positions columns);
-
 /// NaN for an empty column.
 struct Moments {
   double mean = kGap;
@@ -67,13 +37,37 @@ struct Moments {
   double deviation = kGap;
 };
 
-/// `extents` are those of the same columns.
-std::vector<Moments> measure_moments(Context& context, const Group& group, Positions columns,
-                                     std::span<const Extent> extents);
+/// Weighted statistics of a table's columns in each cluster, or in all its rows. No bit depends on
+/// the order of the rows, on the threads or on where the rows lie.
+///
+/// Results are for each group in turn, and within it for each of the given columns.
+class Statistics {
+ public:
+  explicit Statistics(TableShard& table, const CountGroups& groups = {})
+      : table_(table), grouping_{groups.clusters > 0, table.ask(groups)} {}
 
-/// For columns of indices, the weight of each index. `sizes` says how many each column may hold.
-std::vector<std::vector<double>> weigh_values(Context& context, const Group& group,
-                                              Positions columns, Positions sizes);
+  [[nodiscard]] const std::vector<GroupSize>& groups() const { return grouping_.sizes; }
+
+  [[nodiscard]] std::vector<double> weights() const;
+  [[nodiscard]] std::vector<Extent> extents(Positions columns) const;
+  /// `extents` are those of the same columns.
+  [[nodiscard]] std::vector<Moments> moments(Positions columns,
+                                             std::span<const Extent> extents) const;
+  [[nodiscard]] std::vector<double> medians(Positions columns) const;
+  /// For columns of indices, the weight of each index. `sizes` says how many each column may hold.
+  [[nodiscard]] std::vector<std::vector<double>> value_weights(Positions columns,
+                                                               Positions sizes) const;
+
+ private:
+  [[nodiscard]] std::vector<double> averages(const SumTerms& terms,
+                                             std::span<const Extent> extents) const;
+
+  TableShard& table_;
+  Grouping grouping_;
+};
+
+/// Of rows without weights that are all at hand.
+std::vector<Extent> measure_extents(Context& context, const MatrixView& cells, Positions columns);
 
 /// 0, 1, 2 and so on.
 std::vector<std::size_t> all_positions(std::size_t count);

@@ -23,6 +23,7 @@ class Sums {
  public:
   static constexpr std::size_t kLanes = 4;
 
+  Sums() = default;
   Sums(std::size_t size, std::size_t terms)
       : size_(size), limbs_(Limbs::for_values({1, 0x1p-200}, terms)), values_(kLimbs * size) {
     limbs_.count = kLimbs;
@@ -58,6 +59,11 @@ class Sums {
     return exact_sum(sum.high, sum.low);
   }
 
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(size_, limbs_, values_);
+  }
+
  private:
   static constexpr int kLimbs = 3;
 
@@ -69,7 +75,7 @@ class Sums {
     });
   }
 
-  std::size_t size_;
+  std::size_t size_ = 0;
   Limbs limbs_;
   std::vector<double> values_;
 };

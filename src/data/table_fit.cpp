@@ -8,7 +8,7 @@
 #include "base/buffer.hpp"
 #include "data/asides.hpp"
 #include "data/centers.hpp"
-#include "data/encoding.hpp"
+#include "data/local_table.hpp"
 #include "data/model.hpp"
 #include "data/profile.hpp"
 #include "data/record.hpp"
@@ -38,8 +38,8 @@ void set_scaling(ModelColumn& column, const Extent& extent, const Moments& momen
 }
 
 /// Sets the scaling and the fill of each used column, and records its deviation.
-void measure_columns(Context& context, TableModel& model, const Survey& survey, bool fills) {
-  const Group group(survey.rows.view, survey.weights);
+void measure_columns(TableShard& table, TableModel& model, const Survey& survey, bool fills) {
+  const Statistics statistics(table);
   std::vector<std::size_t> numeric;
   std::vector<Extent> extents;
   std::vector<std::size_t> categorical;
@@ -54,13 +54,13 @@ void measure_columns(Context& context, TableModel& model, const Survey& survey, 
       sizes.push_back(column.categories.size());
     }
   }
-  const std::vector<Moments> moments = measure_moments(context, group, numeric, extents);
+  const std::vector<Moments> moments = statistics.moments(numeric, extents);
   for (std::size_t i = 0; i < numeric.size(); ++i) {
     set_scaling(model.columns[numeric[i]], extents[i], moments[i], model.scaling);
     model.record->deviations[numeric[i]] = moments[i].deviation;
     if (fills) model.columns[numeric[i]].fill = moments[i].mean;
   }
-  const auto weights = weigh_values(context, group, categorical, sizes);
+  const auto weights = statistics.value_weights(categorical, sizes);
   for (std::size_t i = 0; i < categorical.size(); ++i) {
     const auto mode = std::max_element(weights[i].begin(), weights[i].end()) - weights[i].begin();
     model.columns[categorical[i]].fill = static_cast<double>(mode);
@@ -91,12 +91,11 @@ bool can_be_plain(const TableModel& model, const TableOptions& options) {
       widest.name, widest.categories.size()));
 }
 
-TableModel plan_model(Context& context, const Table& table, const Survey& survey,
-                      const TableOptions& options) {
-  const bool units_matter = !table.vectors && options.fit.metric != Metric::cosine;
+TableModel plan_model(TableShard& table, const Survey& survey, const TableOptions& options) {
+  const bool units_matter = !table.head().vectors && options.fit.metric != Metric::cosine;
   TableModel model{
       .columns = survey.columns,
-      .named = table.named,
+      .named = table.head().named,
       .metric = options.fit.metric,
       .scaling = options.scaling.value_or(units_matter ? Scaling::standard : Scaling::none),
       .na = options.na,
@@ -113,7 +112,7 @@ TableModel plan_model(Context& context, const Table& table, const Survey& survey
   }
   model.plain = can_be_plain(model, options);
   if (!survey.extents.empty())
-    measure_columns(context, model, survey, options.missing != Missing::keep);
+    measure_columns(table, model, survey, options.missing != Missing::keep);
   return model;
 }
 
@@ -129,66 +128,54 @@ std::optional<Matrix> starting_centers(Context& context, const TableModel& model
   }
 }
 
-std::vector<double> cluster_errors(const Fit& fit, const MatrixView& rows,
-                                   std::span<const double> weights, const RunOptions& run) {
-  const std::vector<double> distances = assess(fit.model, rows, weights, run).distances;
+std::vector<double> cluster_errors(TableShard& table, const Fit& fit) {
   const double shrink = shrinking_factor(fit.error);
-  Sums sums(fit.sizes.size(), rows.rows);
-  for (std::size_t i = 0; i < rows.rows; ++i) {
-    const double cost = distances[i] * (fit.model.metric == Metric::euclidean ? distances[i] : 1);
-    sums.add(fit.labels[i], cost * (weights.empty() ? 1 : weights[i]) * shrink);
-  }
+  const Sums sums = table.ask(SumErrors{fit.model, shrink, table.rows()});
   std::vector<double> errors(fit.sizes.size());
   for (std::size_t i = 0; i < errors.size(); ++i) errors[i] = sums.total(i).high / shrink;
   return errors;
 }
 
-Profile profile_used(Context& context, const TableModel& model, const Survey& survey,
-                     const Fit& fit) {
+Profile profile_used(TableShard& table, const TableModel& model, std::size_t clusters) {
   constexpr std::size_t kMostPairs = 100'000;
   std::vector<Field> fields;
   for (const std::size_t j : model.used()) fields.push_back(Field::of(model.columns[j], j));
-  return profile_fields(context, survey.rows.view, survey.weights, fields,
-                        {fit.sizes.size(), fit.labels, model.metric == Metric::manhattan},
+  return profile_fields(table, fields,
+                        {.clusters = clusters, .medians = model.metric == Metric::manhattan},
                         kMostPairs);
 }
 
 }  // namespace
 
-TableFit fit_table(const Table& table, const TableOptions& options, const RunOptions& run,
+TableFit fit_table(Context& context, TableShard& table, const TableOptions& options,
                    const FindCenters& find_centers) {
   validate(options);
-  validate(run);
-  Context context(run);
-  Survey surveyed = survey(context, table, with_asides_used(options));
-  set_aside(surveyed, Header::of(table), options);
-  TableFit result{plan_model(context, table, surveyed, options)};
+  validate(context.options());
+  Survey surveyed = survey(table, with_asides_used(options));
+  set_aside(surveyed, Header::of(table.head()), options);
+  TableFit result{plan_model(table, surveyed, options)};
   TableModel& model = result.model;
   result.notes = surveyed.notes;
-  result.warnings = find_slips(surveyed);
+  result.warnings = find_slips(table, surveyed);
   result.missing = model.record->missing;
-  const Recorder recorder(context, model, surveyed, table.vectors);
+  const std::vector<Aside> averaged = averaged_columns(model, surveyed, table.head().vectors);
 
   const std::optional<Matrix> start = starting_centers(context, model, options);
   FitOptions search = options.fit;
   search.features = features_of(model);
-  search.weights = surveyed.weights;
   search.largest_first = !start;
   if (start) search.start = start->view();
-  if (options.profile) surveyed.rows.writable = nullptr;
   const bool has_gaps = std::any_of(result.missing.begin(), result.missing.end(),
                                     [](std::size_t gaps) { return gaps > 0; });
-  const Rows rows = encode(context, model, surveyed.rows, model.used(), has_gaps);
-  if (!options.profile) surveyed.rows = {};
+  const bool keeps_cells = options.profile || !averaged.empty() || surveyed.classes;
+  table.order(Encode{model.columns, model.plain, has_gaps, keeps_cells});
 
-  Fit found = find_centers(rows.view, search, recorder.classes());
+  Fit found = find_centers ? find_centers(search, surveyed.classes) : table.fit(search);
   if (options.profile) {
-    result.profile = {profile_used(context, model, surveyed, found),
-                      cluster_errors(found, rows.view, search.weights, run)};
+    result.profile = {profile_used(table, model, found.sizes.size()), cluster_errors(table, found)};
   }
-  recorder.complete(*model.record, found, search.weights);
+  complete_record(*model.record, table, found, averaged, surveyed.classes);
   model.centers = std::move(found.model.centers);
-  result.labels = std::move(found.labels);
   result.sizes = std::move(found.sizes);
   result.error = found.error;
   result.iterations = found.iterations;
@@ -198,12 +185,19 @@ TableFit fit_table(const Table& table, const TableOptions& options, const RunOpt
   return result;
 }
 
+PagedFit fit_paged(const PagedTable& table, const TableOptions& options, const RunOptions& run) {
+  Context context(run);
+  LocalTable local(context, table, options.fit.weights);
+  TableFit result = fit_table(context, local, options);
+  return {std::move(result), std::move(local.part.labels)};
+}
+
 }  // namespace data
 
 TableFit fit(const Table& table, const TableOptions& options, const RunOptions& run) {
-  return data::fit_table(table, options, run,
-                         [&](const MatrixView& rows, const FitOptions& search,
-                             const data::Classes&) { return fit(rows, search, run); });
+  auto [result, labels] = data::fit_paged(data::PagedTable::of(table), options, run);
+  result.labels = std::move(labels).to_vector();
+  return std::move(result);
 }
 
 }  // namespace kentron

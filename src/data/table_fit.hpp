@@ -1,18 +1,19 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
-#include "data/agreement.hpp"
-#include "kentron/table_model.hpp"
+#include "data/roles.hpp"
 
 namespace kentron::data {
 
-/// Clusters rows that are ready for the engine. `classes` are those of `TableOptions::truth`.
+/// In place of `TableShard::fit`. `classes` is the column of `TableOptions::truth`.
 using FindCenters =
-    std::function<Fit(const MatrixView& rows, const FitOptions& options, const Classes& classes)>;
+    std::function<Fit(const FitOptions& options, const std::optional<Aside>& classes)>;
 
-/// All of a table's fit but the clustering itself.
-TableFit fit_table(const Table& table, const TableOptions& options, const RunOptions& run,
-                   const FindCenters& find_centers);
+/// A table's fit, wherever its rows lie. The labels stay with them, and they have their weights:
+/// `options.fit.weights` is not read.
+TableFit fit_table(Context& context, TableShard& table, const TableOptions& options,
+                   const FindCenters& find_centers = {});
 
 }  // namespace kentron::data

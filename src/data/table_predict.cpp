@@ -6,117 +6,176 @@
 
 #include "base/buffer.hpp"
 #include "data/encoding.hpp"
+#include "data/local_table.hpp"
 #include "data/model.hpp"
 #include "data/recoding.hpp"
-#include "data/roles.hpp"
 
 namespace kentron {
 namespace data {
 namespace {
 
-/// Adds a note on the gaps that are filled, and returns whether there are any.
-bool note_gaps(Context& context, const TableModel& model, const Table& table,
-               const Conformed& given, std::vector<std::string>& notes) {
-  constexpr std::size_t kMostNames = 5;
-  const std::vector<std::size_t> used = model.used();
-  const auto has_fill = [&](std::size_t j) { return !std::isnan(model.columns[j].fill); };
-  if (std::none_of(used.begin(), used.end(), has_fill)) return false;
-  const auto extents = measure_extents(context, Group(given.rows.view), given.positions);
-  bool any = false;
-  std::size_t filled = 0;
-  std::vector<std::string> names;
-  for (std::size_t j = 0; j < used.size(); ++j) {
-    const ModelColumn& column = model.columns[used[j]];
-    if (column.role() == Role::numeric) {
-      require_finite(table, given.rows.view, given.positions[j], extents[j]);
-    }
-    any |= extents[j].gaps > 0;
-    if (extents[j].gaps == 0 || !has_fill(used[j]) || is_presence_flag(column)) continue;
-    filled += extents[j].gaps;
-    if (names.size() < kMostNames)
-      names.push_back(fmt::format("'{:.40}'", column.name));
-    else
-      names.back() = "others";
-  }
-  if (filled > 0) {
-    notes.push_back(fmt::format("filled {} with the fit's means and modes, in {}",
-                                counted(filled, "missing cell"), fmt::join(names, ", ")));
-  }
-  return any;
-}
+/// Labels a table a window at a time, and keeps count of what the user should know.
+class TableLabeler {
+ public:
+  TableLabeler(Context& context, const TableModel& model, bool distances)
+      : context_(context), model_(model), distances_(distances) {}
 
-/// Adds a note on each column with unseen categories, and returns the rows that have any.
-std::vector<std::size_t> note_unseen(const TableModel& model, const Conformed& given,
-                                     std::vector<std::string>& notes) {
-  const std::vector<std::size_t> used = model.used();
-  std::vector<std::size_t> rows;
-  for (std::size_t j = 0; j < used.size(); ++j) {
-    if (!given.first_unseen[j]) continue;
-    const std::size_t before = rows.size();
-    for (std::size_t i = 0; i < given.rows.view.rows; ++i) {
-      if (value_at(given.rows.view, i, given.positions[j]) == kUnknown) rows.push_back(i);
-    }
-    notes.push_back(
-        fmt::format("column '{}' has a category that the model has not seen, such as '{:.40}', in "
-                    "{}; the other "
-                    "columns decide there",
-                    model.columns[used[j]].name, given.first_unseen[j]->second,
-                    counted(rows.size() - before, "row")));
-  }
-  std::sort(rows.begin(), rows.end());
-  rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
-  return rows;
-}
+  Assessment label(const Table& window) {
+    const Conformed given = conform(context_, model_, window);
+    const bool has_gaps = count_gaps(window, given);
+    std::vector<std::size_t> unseen = count_unseen(given);
 
-Assessment label(Context& context, const TableModel& model, const Rows& rows, Positions positions,
-                 bool has_gaps, bool distances, const RunOptions& run) {
-  const Rows encoded = encode(context, model, rows, positions, has_gaps);
-  const Model centers{model.centers, model.metric, features_of(model)};
-  if (distances) return assess(centers, encoded.view, {}, run);
-  return {predict(centers, encoded.view, run), {}};
-}
-
-TablePrediction label_table(const TableModel& model, const Table& table, bool distances,
-                            const RunOptions& run) {
-  validate(run);
-  check_model(model);
-  Context context(run);
-  const Conformed given = conform(context, model, table);
-  std::vector<std::string> notes;
-  const bool has_gaps = note_gaps(context, model, table, given, notes);
-  std::vector<std::size_t> unseen = note_unseen(model, given, notes);
-
-  // One-hot zeros would favor the centers whose shares are most even, so these rows are labelled
-  // as mixed rows. Under the cosine, zeros are just right.
-  if (!model.plain || model.metric == Metric::cosine) unseen.clear();
-  Matrix apart(0, given.rows.view.columns);
-  for (const std::size_t row : unseen) append_row(apart, given.rows.view, row);
-  Assessment all = label(context, model, given.rows, given.positions, has_gaps, distances, run);
-  if (!unseen.empty()) {
-    TableModel mixed = model;
-    mixed.centers = own_centers(model);
+    // One-hot zeros would favor the centers whose shares are most even, so these rows are labelled
+    // as mixed rows. Under the cosine, zeros are just right.
+    if (!model_.plain || model_.metric == Metric::cosine) unseen.clear();
+    Matrix apart(0, given.rows.view.columns);
+    for (const std::size_t row : unseen) append_row(apart, given.rows.view, row);
+    Assessment all = label_by(model_, given.rows, given.positions, has_gaps, context_.options());
+    if (unseen.empty()) return all;
+    TableModel mixed = model_;
+    mixed.centers = own_centers(model_);
     mixed.plain = false;
-    RunOptions on_cpu = run;
+    RunOptions on_cpu = context_.options();
     on_cpu.device = Device::cpu;
-    const Assessment some =
-        label(context, mixed, {apart.view(), {}}, given.positions, has_gaps, distances, on_cpu);
+    const Assessment some = label_by(mixed, {apart.view(), {}}, given.positions, has_gaps, on_cpu);
     for (std::size_t i = 0; i < unseen.size(); ++i) {
       all.labels[unseen[i]] = some.labels[i];
-      if (distances) all.distances[unseen[i]] = some.distances[i];
+      if (distances_) all.distances[unseen[i]] = some.distances[i];
     }
+    return all;
   }
-  return {std::move(all.labels), std::move(all.distances), std::move(notes)};
+
+  [[nodiscard]] std::vector<std::string> notes() const {
+    std::vector<std::string> notes = notes_on_gaps();
+    for (std::size_t j = 0; j < used_.size(); ++j) {
+      if (counts_[j].unseen == 0) continue;
+      notes.push_back(fmt::format(
+          "column '{}' has a category that the model has not seen, such as '{:.40}', in {}; the "
+          "other columns decide there",
+          model_.columns[used_[j]].name, counts_[j].first_unseen,
+          counted(counts_[j].unseen, "row")));
+    }
+    return notes;
+  }
+
+ private:
+  struct Counts {
+    std::size_t gaps = 0;
+    std::size_t unseen = 0;
+    std::string first_unseen;
+  };
+
+  [[nodiscard]] bool has_fill(std::size_t j) const { return !std::isnan(model_.columns[j].fill); }
+
+  /// Returns whether there are any to fill.
+  bool count_gaps(const Table& window, const Conformed& given) {
+    if (std::ranges::none_of(used_, [&](std::size_t j) { return has_fill(j); })) return false;
+    const auto extents = measure_extents(context_, given.rows.view, given.positions);
+    for (std::size_t j = 0; j < used_.size(); ++j) {
+      counts_[j].gaps += extents[j].gaps;
+      if (model_.columns[used_[j]].role() != Role::numeric || !extents[j].has_infinity()) continue;
+      LocalTable(context_, {window, given.rows.view}).ask(RequireFinite{given.positions[j]});
+    }
+    return std::ranges::any_of(extents, [](const Extent& extent) { return extent.gaps > 0; });
+  }
+
+  /// Returns the rows that have a category that the model has not seen.
+  std::vector<std::size_t> count_unseen(const Conformed& given) {
+    std::vector<std::size_t> rows;
+    for (std::size_t j = 0; j < used_.size(); ++j) {
+      if (!given.first_unseen[j]) continue;
+      if (counts_[j].unseen == 0) counts_[j].first_unseen = given.first_unseen[j]->second;
+      for (std::size_t i = 0; i < given.rows.view.rows; ++i) {
+        if (value_at(given.rows.view, i, given.positions[j]) != kUnknown) continue;
+        rows.push_back(i);
+        ++counts_[j].unseen;
+      }
+    }
+    std::sort(rows.begin(), rows.end());
+    rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
+    return rows;
+  }
+
+  Assessment label_by(const TableModel& model, Rows rows, Positions positions, bool has_gaps,
+                      const RunOptions& run) {
+    if (const Encoder encoder(model, positions, has_gaps); encoder.changes(rows.view.columns)) {
+      const bool in_place = rows.writable != nullptr && encoder.width() == rows.view.columns;
+      Rows encoded = in_place ? rows : Rows::allocate(rows.view.rows, encoder.width());
+      encoder.run(context_, rows.view, encoded.writable);
+      rows = std::move(encoded);
+    }
+    const Model centers{model.centers, model.metric, features_of(model)};
+    if (distances_) return assess(centers, rows.view, {}, run);
+    return {predict(centers, rows.view, run), {}};
+  }
+
+  [[nodiscard]] std::vector<std::string> notes_on_gaps() const {
+    constexpr std::size_t kMostNames = 5;
+    std::size_t filled = 0;
+    std::vector<std::string> names;
+    for (std::size_t j = 0; j < used_.size(); ++j) {
+      const ModelColumn& column = model_.columns[used_[j]];
+      if (counts_[j].gaps == 0 || !has_fill(used_[j]) || is_presence_flag(column)) continue;
+      filled += counts_[j].gaps;
+      if (names.size() < kMostNames)
+        names.push_back(fmt::format("'{:.40}'", column.name));
+      else
+        names.back() = "others";
+    }
+    if (filled == 0) return {};
+    return {fmt::format("filled {} with the fit's means and modes, in {}",
+                        counted(filled, "missing cell"), fmt::join(names, ", "))};
+  }
+
+  Context& context_;
+  const TableModel& model_;
+  bool distances_;
+  std::vector<std::size_t> used_ = model_.used();
+  std::vector<Counts> counts_{used_.size()};
+};
+
+TablePrediction label_whole(const TableModel& model, const Table& table, bool distances,
+                            const RunOptions& run) {
+  PagedPrediction found = predict_paged(model, PagedTable::of(table), distances, run);
+  return {std::move(found.labels).to_vector(), std::move(found.distances).to_vector(),
+          std::move(found.notes)};
 }
 
 }  // namespace
+
+PagedPrediction predict_paged(const TableModel& model, const PagedTable& table, bool distances,
+                              const RunOptions& run) {
+  validate(run);
+  check_model(model);
+  const std::size_t rows = table.cells.size();
+  if (rows == 0) throw DataError("there are no rows");
+  Context context(run);
+  const Memory& memory = context.memory();
+  PagedPrediction all{Paged<std::int32_t>::zeros(memory, rows),
+                      Paged<double>::zeros(memory, distances ? rows : 0),
+                      {}};
+  TableLabeler labeler(context, model, distances);
+  // For the recoded, the encoded and the unit rows, and the results.
+  const std::size_t width = model.plain ? model.centers.columns : model.used().size();
+  const std::size_t scratch = (table.cells.columns() + 2 * width + 4) * sizeof(double);
+  table.for_each_window(
+      memory, memory.unless_room(scratch, rows), [&](const Table& window, std::size_t first) {
+        const Assessment some = labeler.label(window);
+        std::ranges::copy(some.labels, all.labels.pin(first, window.cells.rows).begin());
+        std::ranges::copy(some.distances, all.distances.pin(first, window.cells.rows).begin());
+      });
+  all.notes = labeler.notes();
+  return all;
+}
+
 }  // namespace data
 
 TablePrediction predict(const TableModel& model, const Table& table, const RunOptions& run) {
-  return data::label_table(model, table, false, run);
+  return data::label_whole(model, table, false, run);
 }
 
 TablePrediction assess(const TableModel& model, const Table& table, const RunOptions& run) {
-  return data::label_table(model, table, true, run);
+  return data::label_whole(model, table, true, run);
 }
 
 }  // namespace kentron

@@ -11,41 +11,40 @@
 namespace kentron::data {
 namespace {
 
-bool ends_in_total(const MatrixView& cells, std::size_t column, const Extent& extent) {
-  const double last = value_at(cells, cells.rows - 1, column);
-  if (extent.is_flag || last == 0 || (last != extent.most && last != extent.least)) return false;
-  double sum = 0;
-  for (std::size_t i = 0; i + 1 < cells.rows; ++i) {
-    if (const double cell = value_at(cells, i, column); !std::isnan(cell)) sum += cell;
-  }
-  return std::abs(sum - last) <= 1e-4 * std::abs(last);
-}
-
-bool has_row_of_totals(const Survey& survey, Positions used) {
+bool has_row_of_totals(TableShard& table, const Survey& survey, Positions used) {
   constexpr std::size_t kLeastRows = 6;
+  if (survey.rows < kLeastRows) return false;
+  const std::vector<double> last = table.ask(ReadRow{survey.rows - 1});
   std::size_t numeric = 0;
-  std::size_t totals = 0;
+  std::vector<std::size_t> extreme;
   for (const std::size_t j : used) {
     if (survey.columns[j].role() != Role::numeric) continue;
     ++numeric;
-    if (ends_in_total(survey.rows.view, j, survey.extents[j])) ++totals;
+    const Extent& extent = survey.extents[j];
+    if (!extent.is_flag && last[j] != 0 && (last[j] == extent.most || last[j] == extent.least))
+      extreme.push_back(j);
   }
   // Other columns of such a row may hold means, or nothing.
-  return survey.rows.view.rows >= kLeastRows && totals > 0 &&
-         totals >= std::min<std::size_t>(numeric, 2);
+  const std::size_t needed = std::clamp<std::size_t>(numeric, 1, 2);
+  if (extreme.size() < needed) return false;
+  const Statistics unweighted(table, {.by_weight = false});
+  const std::vector<Extent> extents = unweighted.extents(extreme);
+  const std::vector<Moments> moments = unweighted.moments(extreme, extents);
+  std::size_t totals = 0;
+  for (std::size_t i = 0; i < extreme.size(); ++i) {
+    const double total = last[extreme[i]];
+    const double above = moments[i].mean * extents[i].present.high - total;
+    if (std::abs(above - total) <= 1e-4 * std::abs(total)) ++totals;
+  }
+  return totals >= needed;
 }
 
-std::size_t count_rows_without_values(const Survey& survey, Positions used) {
+std::size_t count_rows_without_values(TableShard& table, const Survey& survey,
+                                      const std::vector<std::size_t>& used) {
   const auto may_be_blank = [&](std::size_t j) {
     return survey.extents[j].gaps > 0 && std::isnan(survey.columns[j].fill);
   };
-  if (!std::all_of(used.begin(), used.end(), may_be_blank)) return 0;
-  std::size_t count = 0;
-  for (std::size_t i = 0; i < survey.rows.view.rows; ++i) {
-    const auto is_gap = [&](std::size_t j) { return std::isnan(value_at(survey.rows.view, i, j)); };
-    if (std::all_of(used.begin(), used.end(), is_gap)) ++count;
-  }
-  return count;
+  return std::ranges::all_of(used, may_be_blank) ? table.ask(CountBlankRows{used}) : 0;
 }
 
 void add_twin_spellings(const ModelColumn& column, std::vector<std::string>& warnings) {
@@ -73,7 +72,7 @@ void add_amounts(const ModelColumn& column, std::vector<std::string>& warnings) 
 
 }  // namespace
 
-std::vector<std::string> find_slips(const Survey& survey) {
+std::vector<std::string> find_slips(TableShard& table, const Survey& survey) {
   std::vector<std::string> warnings;
   std::vector<std::size_t> used;
   for (std::size_t j = 0; j < survey.extents.size(); ++j) {
@@ -83,11 +82,11 @@ std::vector<std::string> find_slips(const Survey& survey) {
     add_amounts(survey.columns[j], warnings);
   }
   if (used.empty()) return warnings;
-  if (has_row_of_totals(survey, used)) {
+  if (has_row_of_totals(table, survey, used)) {
     warnings.emplace_back(
         "the last row looks like a row of totals, and is clustered like any other");
   }
-  if (const std::size_t count = count_rows_without_values(survey, used)) {
+  if (const std::size_t count = count_rows_without_values(table, survey, used)) {
     warnings.push_back(fmt::format("{} {} no value in any clustered column", counted(count, "row"),
                                    count == 1 ? "has" : "have"));
   }

@@ -12,12 +12,17 @@ Fit best_run(Context& context, Shard& shard, const Space& space, const FitOption
   Runs runs(context, shard, space, options, options.k);
   if (options.start) return runs.finish(adjusted ? adjusted->view() : *options.start, 1);
   Fit best;
+  bool best_is_last = true;
   for (std::int64_t run = 1; run <= options.restarts; ++run) {
     const Seeds seeds = runs.seeds(options.k, run);
     const Matrix centers = Search(context, shard, seeds, options, run).from_seeds();
     Fit fit = runs.finish(centers.view(), run);
-    if (run == 1 || fit.error < best.error) best = std::move(fit);
+    best_is_last = run == 1 || fit.error < best.error;
+    if (best_is_last) best = std::move(fit);
   }
+  if (best_is_last) return best;
+  shard.place(best.model.centers.view());
+  shard.label();
   return best;
 }
 

@@ -28,8 +28,7 @@ double calinski_harabasz(const Space& space, double ratio, std::int64_t rows, st
 
 Fit choose_k(Context& context, Shard& shard, const Space& space, const FitOptions& options,
              const KRange& range) {
-  const std::int64_t rows =
-      static_cast<std::int64_t>(space.survey().rows) - std::ranges::count(options.weights, 0.0);
+  const auto rows = static_cast<std::int64_t>(space.survey().rows - space.survey().weightless);
   if (rows < 3)
     throw DataError(fmt::format("choosing k takes 3 rows or more, but there are {}", rows));
   // An open range leaves five rows to a cluster, or scores would only measure how few are left.
@@ -43,20 +42,20 @@ Fit choose_k(Context& context, Shard& shard, const Space& space, const FitOption
   Random random(options.seed);
   const Separation separation(context, shard, space, random);
   std::vector<KScore> scores;
-  // Without their labels.
   std::map<std::int64_t, Fit> fits;
   while (!ks.empty()) {
     const std::int64_t top = *ks.begin();
     const Seeds seeds = runs.seeds(top, 1);
     Search search(context, shard, seeds, options, 1);
-    Matrix centers;
+    const Fit* last = nullptr;
     for (const std::int64_t k : std::exchange(ks, {})) {
-      centers = k == top ? search.from_seeds() : search.from_more(centers, runs.weights(), k);
-      Fit& fit = fits[k] = runs.finish(centers.view(), 1);
-      centers = fit.model.centers;
+      const Matrix start = last == nullptr
+                               ? search.from_seeds()
+                               : search.from_more(last->model.centers, last->weights, k);
+      const Fit& fit = fits[k] = runs.finish(start.view(), 1);
+      last = &fit;
       const KScore score{k, fit.error, calinski_harabasz(space, whole / fit.error, rows, k),
-                         k > 1 ? separation.silhouette(fit.labels, k) : kNone};
-      fit.labels = Labels();
+                         k > 1 ? separation.silhouette(fit.model.centers) : kNone};
       scores.push_back(score);
     }
     std::ranges::sort(scores, {}, &KScore::k);
@@ -67,9 +66,8 @@ Fit choose_k(Context& context, Shard& shard, const Space& space, const FitOption
   Fit best = std::move(fits.at(picked.k));
   shard.place(best.model.centers.view());
   shard.label();
-  best.labels = shard.take_labels();
-  best.choice = judge(std::move(scores), picked, best.sizes,
-                      separation.clusters_apart(best.labels, picked.k));
+  best.choice =
+      judge(std::move(scores), picked, best.sizes, separation.clusters_apart(best.model.centers));
   return best;
 }
 

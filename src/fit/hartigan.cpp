@@ -48,8 +48,8 @@ struct Clusters {
 
 /// The rows that might gain by a move, or nearly, with where to.
 std::vector<simd::Pair> Hartigan::find_rivals(const Pass& pass, double& passes) {
-  HostShard& shard = *stand_in_.shard;
-  const Labels& labels = shard.labels();
+  LocalShard& shard = *stand_in_.shard;
+  const Labels& labels = shard.labels().vector();
   // The very lightest clusters would stretch every row's reach.
   std::vector<double> sorted = pass.weights;
   std::ranges::sort(sorted);
@@ -70,9 +70,9 @@ std::vector<simd::Pair> Hartigan::find_rivals(const Pass& pass, double& passes) 
 
 Pass Hartigan::improve(const Pass& pass, double& passes) {
   if (std::ranges::count(pass.weights, 0.0) > 0) return pass;
-  HostShard& shard = *stand_in_.shard;
+  LocalShard& shard = *stand_in_.shard;
   const std::vector<simd::Pair> rivals = find_rivals(pass, passes);
-  Labels labels = shard.labels();
+  Labels labels = shard.labels().vector();
   shard.recenter();
   Matrix means = with_values(stand_in_.rows.view(), [&]<class T>(const T* values) {
     Clusters<T> clusters{shard.centers(), pass.weights};

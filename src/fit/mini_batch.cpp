@@ -72,7 +72,7 @@ MiniBatchState first_state(Context& context, const Batch& sample, bool whole,
   const auto k = static_cast<std::size_t>(options.k);
   const auto [space, shard] = open_shard(context,
                                          {.rows = sample.rows.view(),
-                                          .weights = sample.weights,
+                                          .weights = std::span(sample.weights),
                                           .metric = options.metric,
                                           .clusters = k},
                                          Device::cpu);
@@ -177,7 +177,7 @@ void label_and_refill(Context& context, const ReadyShard& all, const MatrixView&
   if (result.unfilled > 0) all.space->check_resolution();
   centers = all.shard->centers();
   result.error = all.space->error(all.shard->error().value());
-  result.labels = all.shard->take_labels();
+  result.labels = Paged(all.shard->labels()).to_vector();
 }
 
 }  // namespace

@@ -35,7 +35,7 @@ Pass Moves::run(std::int64_t iterations) {
 }
 
 Solution Moves::read() {
-  Solution solution{shard_.centers(), shard_.labels(), shard_.costs()};
+  Solution solution{shard_.centers(), shard_.labels().vector(), shard_.costs()};
   const std::vector<double>& weights = stand_in_.weights;
   for (std::size_t i = 0; i < weights.size(); ++i) solution.costs[i] *= weights[i];
   solution.error =

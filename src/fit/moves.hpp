@@ -42,7 +42,7 @@ class Moves {
 
   Context& context_;
   StandIn& stand_in_;
-  HostShard& shard_;
+  LocalShard& shard_;
   const Space& space_;
   double precision_;
   Random& random_;

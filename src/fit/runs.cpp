@@ -78,15 +78,15 @@ Fit Runs::finish(const MatrixView& centers, std::int64_t run) {
   auto [iterations, converged, pass] =
       iterate(context_, shard_, space_, {options_.max_iter, least_shift_, run});
   if (options_.largest_first && !options_.start) put_largest_first(pass);
-  weights_ = std::move(pass.weights);
   const double error = space_.error(shard_.error().value());
   Fit fit{{shard_.centers(), options_.metric, options_.features},
-          shard_.take_labels(),
+          {},
           std::move(pass.sizes),
           error,
           iterations,
           converged};
-  if (const auto empty = std::ranges::count(weights_, 0.0); empty > 0) {
+  fit.weights = std::move(pass.weights);
+  if (const auto empty = std::ranges::count(fit.weights, 0.0); empty > 0) {
     space_.check_resolution();
     fit.warnings.push_back(fmt::format(
         "only {} of the {} clusters could be filled: there are no more distinct rows{}",

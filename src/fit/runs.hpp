@@ -16,11 +16,8 @@ class Runs {
   /// `run` counts from 1.
   Seeds seeds(std::size_t k, std::int64_t run);
 
-  /// Lloyd's algorithm from `centers`, to a whole result.
+  /// Lloyd's algorithm from `centers`, to a result whose labels are left in the shard.
   Fit finish(const MatrixView& centers, std::int64_t run);
-
-  /// The clusters' weights in the last result.
-  [[nodiscard]] const std::vector<double>& weights() const { return weights_; }
 
   /// The cost of all rows in one cluster, and their weight.
   struct Spread {
@@ -37,7 +34,6 @@ class Runs {
   const Space& space_;
   const FitOptions& options_;
   double least_shift_ = 0;
-  std::vector<double> weights_;
 };
 
 }  // namespace kentron

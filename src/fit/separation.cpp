@@ -21,11 +21,12 @@ constexpr double kFar = std::numeric_limits<double>::infinity();
 
 Separation::Separation(Context& context, Shard& shard, const Space& space, Random& random)
     : sample_(shard, Ranking::By::weight, kSampleRows, random),
+      rows_(shard.fetch(sample_.rows)),
+      own_(open_fetched(context, rows_.view(), {}, space)),
       distances_(sample_.rows.size(), sample_.rows.size()) {
   for (const RankedRow& row : sample_.rows)
     weights_.push_back(std::max(row.weight, sample_.threshold));
-  const OwnedRows rows = shard.fetch(sample_.rows);
-  const auto pool = make_pool(context, rows.view(), space);
+  const auto pool = make_pool(context, rows_.view(), space);
   const std::vector<double> no_limits(distances_.rows, kFar);
   for (std::size_t first = 0; first < distances_.rows; first += kBatch) {
     std::vector<std::int32_t> some(std::min(kBatch, distances_.rows - first));
@@ -38,11 +39,15 @@ Separation::Separation(Context& context, Shard& shard, const Space& space, Rando
   }
 }
 
-Separation::Groups Separation::groups(const Labels& labels, std::size_t k, bool squared) const {
+Separation::Groups Separation::groups(const Matrix& centers, bool squared) const {
+  own_.shard->place(centers.view());
+  own_.shard->label();
+  const Labels& labels = own_.shard->labels().vector();
+  const std::size_t k = centers.rows;
   const std::size_t count = weights_.size();
   Groups found{{}, std::vector<std::size_t>(k), std::vector<double>(k), Matrix(k, count)};
   for (std::size_t i = 0; i < count; ++i) {
-    const std::size_t own = found.labels.emplace_back(labels[sample_.rows[i].index]);
+    const std::size_t own = found.labels.emplace_back(labels[i]);
     const std::span<double> sums = found.means.row(own);
     const double weight = weights_[i];
     std::ranges::transform(sums, distances_.row(i), sums.begin(), [=](double sum, double distance) {
@@ -61,8 +66,9 @@ Separation::Groups Separation::groups(const Labels& labels, std::size_t k, bool 
   return found;
 }
 
-double Separation::silhouette(const Labels& labels, std::size_t k) const {
-  const Groups found = groups(labels, k, false);
+double Separation::silhouette(const Matrix& centers) const {
+  const std::size_t k = centers.rows;
+  const Groups found = groups(centers, false);
   double total = 0;
   for (std::size_t i = 0; i < weights_.size(); ++i) {
     const double within = found.means.row(found.labels[i])[i];
@@ -76,8 +82,9 @@ double Separation::silhouette(const Labels& labels, std::size_t k) const {
   return total / std::accumulate(weights_.begin(), weights_.end(), 0.0);
 }
 
-std::size_t Separation::clusters_apart(const Labels& labels, std::size_t k) const {
-  const Groups found = groups(labels, k, true);
+std::size_t Separation::clusters_apart(const Matrix& centers) const {
+  const std::size_t k = centers.rows;
+  const Groups found = groups(centers, true);
   // A mean squared distance to a cluster's rows is that to its center, plus its spread. So the
   // difference of two is linear along the line between the centers.
   const auto lead = [&](std::size_t i, std::size_t j) {

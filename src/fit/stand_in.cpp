@@ -57,7 +57,7 @@ void StandIn::take_sample(Context& context, Shard& source, const Seeds& seeds, s
   open(context, *seeds.space);
   shard->place(seeds.centers.view());
   shard->label();
-  const Labels& labels = shard->labels();
+  const Labels& labels = shard->labels().vector();
   const std::vector<double> costs = shard->costs();
   const std::vector<double> least = space->least_costs(rows.view());
   // A row stands for itself, and shares the rest of its cluster by the odds against drawing it.
@@ -78,11 +78,7 @@ void StandIn::take_sample(Context& context, Shard& source, const Seeds& seeds, s
 }
 
 void StandIn::open(Context& context, const Space& like) {
-  const std::span<const Feature> features =
-      like.survey().mixed ? like.features() : std::span<const Feature>();
-  shard = make_cpu_shard(context, {rows.view(), weights, like.metric(), features});
-  space = make_space(like.metric(), features, shard->survey());
-  shard->enter(*space);
+  static_cast<ReadyShard&>(*this) = open_fetched(context, rows.view(), weights, like);
 }
 
 }  // namespace kentron

@@ -5,7 +5,7 @@
 
 #include "base/random.hpp"
 #include "fit/seeds.hpp"
-#include "shard/cpu_shard.hpp"
+#include "fit/shards.hpp"
 
 namespace kentron {
 
@@ -14,7 +14,7 @@ namespace kentron {
 ///
 /// The error may hang on a few rows. So half of a sample is drawn by cost at the seeds, the seeds'
 /// own rows are always in it, and each seed's cluster is given its true weight.
-struct StandIn {
+struct StandIn : ReadyShard {
   StandIn(Context& context, Shard& source, const Seeds& seeds, std::size_t count, Random& random);
 
   /// Whether no row was left out.
@@ -22,8 +22,6 @@ struct StandIn {
   OwnedRows rows;
   /// Empty if all are 1.
   std::vector<double> weights;
-  std::unique_ptr<Space> space;
-  std::unique_ptr<HostShard> shard;
 
  private:
   void take_all(Shard& source, const Survey& survey);

@@ -9,7 +9,7 @@
 #include "shard/filter_labeler.hpp"
 #include "shard/host_rows.hpp"
 #include "shard/host_survey.hpp"
-#include "shard/medians.hpp"
+#include "shard/recenter.hpp"
 #include "shard/scan_labeler.hpp"
 #include "shard/tallies.hpp"
 #include "simd/priorities.hpp"
@@ -18,48 +18,54 @@
 namespace kentron {
 namespace {
 
-class CpuShard final : public HostShard {
+class CpuShard final : public LocalShard {
  public:
-  CpuShard(Context& context, const ShardInput& input) : context_(context), input_(input) {}
+  CpuShard(Context& context, const ShardInput& input)
+      : context_(context),
+        memory_(input.resident ? unlimited_ : context.memory()),
+        metric_(input.metric),
+        features_(input.features),
+        revisited_(input.revisited),
+        rows_{input.rows.held(memory_), input.weights} {}
 
   Survey survey() override {
-    Survey survey = survey_shape(context_, input_.rows, input_.weights);
-    if (input_.metric == Metric::cosine) {
-      units_ = unit_rows(context_, input_.rows, input_.first_row);
-      input_.rows = units_.view();
-    }
-    if (!input_.features.empty()) {
-      survey_mixed(context_, input_.rows, input_.features, input_.first_row, survey);
+    Survey survey = survey_shape(context_, rows_.rows, rows_.weights);
+    if (metric_ == Metric::cosine) rows_.rows = unit_rows(context_, rows_.rows, memory_);
+    if (!features_.empty()) {
+      survey_mixed(context_, rows_.rows, features_, survey);
       return survey;
     }
     const std::optional<Magnitudes> foreseen = foresee_values();
     foreseen_ = foreseen.has_value();
-    survey.values = foreseen ? *foreseen : survey_values(context_, input_.rows, input_.first_row);
+    survey.values = foreseen ? *foreseen : survey_values(context_, rows_.rows);
     return survey;
   }
 
   void enter(const Space& space) override {
     space_ = &space;
     if (Scanner::serves(space)) {
-      labeler_ = std::make_unique<ScanLabeler>(context_, input_.rows, space);
+      labeler_ = std::make_unique<ScanLabeler>(context_, memory_, rows_, space);
     } else {
       use_filter(space.survey().values.largest);
     }
   }
 
   void place(const MatrixView& given) override {
+    if (rows_.labels.empty()) rows_.labels = Paged<std::int32_t>::zeros(memory_, rows_.size());
     Matrix centers = widened(given);
     if (centers.rows != centers_.rows || !labeler_->can_follow(centers)) {
       centers_ = std::move(centers);
       labeler_->reset(centers_);
       tallies_.reset();
+      medians_ = {centers_.rows, rows_.rows.columns()};
       return;
     }
     std::vector<double> moves(centers.rows);
     for (std::size_t j = 0; j < centers.rows; ++j) {
-      moves[j] = replace_center(j, centers.row(j));
+      moves[j] = space_->squared_move(centers_.row(j), centers.row(j));
       if (tallies_ && moves[j] > 0) tallies_->changed[j] = 1;
     }
+    std::ranges::copy(centers.values, centers_.values.begin());
     labeler_->follow(moves);
   }
 
@@ -67,9 +73,9 @@ class CpuShard final : public HostShard {
 
   void label() override {
     tallies_.reset();
-    const auto ignore = [](const Share&, std::span<const simd::Move>) {};
+    const auto ignore = [](const RowRun&, std::size_t, std::span<const simd::Move>) {};
     if (labeler_->label(ignore)) return;
-    const double largest = survey_values(context_, input_.rows, input_.first_row).largest;
+    const double largest = survey_values(context_, rows_.rows).largest;
     check_large(largest);
     foreseen_ = false;
     use_filter(largest);
@@ -82,15 +88,12 @@ class CpuShard final : public HostShard {
     const bool afresh = !tallies_;
     if (afresh) tallies_.emplace(context_, *space_, centers_.rows);
     std::vector<std::size_t> moved(context_.workers());
-    labeler_->label([&](const Share& block, std::span<const simd::Move> moves) {
-      std::vector<simd::Move> arrivals(afresh ? block.count : 0);
-      for (std::uint32_t i = 0; i < arrivals.size(); ++i) {
-        arrivals[i] = {i, -1, labeler_->labels()[block.first + i]};
-      }
+    labeler_->label([&](const RowRun& run, std::size_t worker, std::span<const simd::Move> moves) {
+      std::vector<simd::Move> arrivals(afresh ? run.size() : 0);
+      for (std::uint32_t i = 0; i < arrivals.size(); ++i) arrivals[i] = {i, -1, run.labels[i]};
       if (afresh) moves = arrivals;
-      moved[block.worker] += moves.size();
-      const double* weights = input_.weights.empty() ? nullptr : &input_.weights[block.first];
-      tallies_->move(block.worker, input_.rows.slice(block.first, block.count), weights, moves);
+      moved[worker] += moves.size();
+      tallies_->move(worker, run.rows, run.weights, moves);
     });
     tallies_->gather();
     return Pass::read(std::reduce(moved.begin(), moved.end()), layout,
@@ -98,19 +101,10 @@ class CpuShard final : public HostShard {
   }
 
   std::vector<double> recenter() override {
-    const Matrix by_rank =
-        input_.metric != Metric::manhattan
-            ? Matrix()
-            : medians(context_, input_, *space_, labels(), tallies_->changed, centers_);
-    std::vector<double> moves(centers_.rows);
-    context_.parallel(centers_.rows, 128 * centers_.columns, [&](const Share& share) {
-      std::vector<double> center(centers_.columns);
-      for (std::size_t j = share.first; j < share.end(); ++j) {
-        if (std::exchange(tallies_->changed[j], 0) == 0) continue;
-        if (by_rank.rows > 0) std::ranges::copy(by_rank.row(j), center.begin());
-        if (space_->center(tallies_->of(j), center)) moves[j] = replace_center(j, center);
-      }
-    });
+    std::vector<double> moves = move_centers(
+        context_, *space_, tallies_->all(), tallies_->changed,
+        [&](std::span<const ClusterColumn> wanted) { return medians_.of(context_, rows_, wanted); },
+        centers_);
     labeler_->follow(moves);
     return moves;
   }
@@ -121,18 +115,19 @@ class CpuShard final : public HostShard {
 
   ExactTotal error() override {
     std::vector<ExactTotal> totals(context_.workers());
-    for_runs_of_costs(Costs::whole, [&](const Share& run, std::span<double> costs) {
-      for (std::size_t i = 0; i < run.count && !input_.weights.empty(); ++i)
-        costs[i] *= weight(run.first + i);
-      simd::add_exactly(costs, totals[run.worker]);
-    });
+    for_runs_of_costs(Costs::whole,
+                      [&](const RowRun& run, std::size_t worker, std::span<double> costs) {
+                        for (std::size_t i = 0; i < run.size() && run.weights != nullptr; ++i)
+                          costs[i] *= run.weights[i];
+                        simd::add_exactly(costs, totals[worker]);
+                      });
     for (std::size_t i = 1; i < totals.size(); ++i) totals.front().merge(totals[i]);
     return totals.front();
   }
 
   std::vector<double> costs() override {
-    std::vector<double> all = large_vector<double>(input_.rows.rows);
-    for_runs_of_costs(Costs::whole, [&](const Share& run, std::span<double> costs) {
+    std::vector<double> all = large_vector<double>(rows_.size());
+    for_runs_of_costs(Costs::whole, [&](const RowRun& run, std::size_t, std::span<double> costs) {
       std::ranges::copy(costs, &all[run.first]);
     });
     return all;
@@ -146,16 +141,13 @@ class CpuShard final : public HostShard {
     };
     std::vector<Leaders> leaders(context_.workers());
     const Costs kind = ranking.needs_distances() ? Costs::less_gaps : Costs::zero;
-    for_runs_of_costs(kind, [&](const Share& run, std::span<double> costs) {
+    for_runs_of_costs(kind, [&](const RowRun& run, std::size_t worker, std::span<double> costs) {
       std::array<double, kRun> priorities;
-      const std::size_t first = input_.first_row + run.first;
-      simd::priorities(ranking, first,
-                       input_.weights.empty() ? nullptr : &input_.weights[run.first], costs,
-                       priorities.data());
-      Leaders& own = leaders[run.worker];
-      for (std::size_t i = 0; i < run.count; ++i) {
+      simd::priorities(ranking, run.index, run.weights, costs, priorities.data());
+      Leaders& own = leaders[worker];
+      for (std::size_t i = 0; i < run.size(); ++i) {
         if (priorities[i] < own.last.priority) continue;
-        const RankedRow ranked{priorities[i], first + i, weight(run.first + i), costs[i]};
+        const RankedRow ranked{priorities[i], run.index + i, run.weight(i), costs[i]};
         if (!(ranked < own.last)) continue;
         own.rows.push_back(ranked);
         if (own.rows.size() < 2 * ranking.count) continue;
@@ -170,15 +162,10 @@ class CpuShard final : public HostShard {
     return top;
   }
 
-  const Labels& labels() override { return labeler_->labels(); }
-
-  Labels take_labels() override {
-    centers_ = {};
-    return std::exchange(labeler_->labels(), {});
-  }
+  const Paged<std::int32_t>& labels() override { return rows_.labels; }
 
   OwnedRows fetch(std::span<const RankedRow> rows) override {
-    return copy_rows(context_, input_.rows, indices_of(rows, input_.first_row));
+    return rows_.rows.copy(context_, places_of(rows, rows_.rows));
   }
 
  private:
@@ -186,11 +173,11 @@ class CpuShard final : public HostShard {
   /// range of the values with room to spare, and the pass checks each block as it comes to it.
   [[nodiscard]] std::optional<Magnitudes> foresee_values() const {
     constexpr std::size_t kLeastCells = 1 << 20;
-    const MatrixView& rows = input_.rows;
-    if (input_.revisited || !input_.weights.empty() || rows.sparse() ||
-        input_.metric == Metric::manhattan || rows.rows * rows.columns < kLeastCells)
+    const MatrixView& rows = rows_.rows.shape();
+    if (revisited_ || !rows_.weights.empty() || rows.sparse() || metric_ == Metric::manhattan ||
+        rows.rows * rows.columns < kLeastCells)
       return {};
-    Magnitudes sizes = simd::magnitudes(spread_sample(context_, rows, 64).view());
+    Magnitudes sizes = simd::magnitudes(spread_sample(context_, rows_.rows, 64).view());
     // Near the limits, only the true range says whether the rows are refused.
     if (sizes.largest < 1e-100 || sizes.largest > 1e100) return {};
     sizes.largest *= 1 << 16;
@@ -198,46 +185,43 @@ class CpuShard final : public HostShard {
   }
 
   void use_filter(double largest) {
-    labeler_ = std::make_unique<FilterLabeler>(context_, input_.rows, largest, foreseen_,
-                                               input_.revisited);
-  }
-
-  [[nodiscard]] double weight(std::size_t row) const {
-    return input_.weights.empty() ? 1 : input_.weights[row];
-  }
-
-  /// Returns the squared length of the move.
-  double replace_center(std::size_t j, std::span<const double> center) {
-    const double move = space_->squared_move(centers_.row(j), center);
-    std::copy(center.begin(), center.end(), centers_.row(j).begin());
-    return move;
+    labeler_ =
+        std::make_unique<FilterLabeler>(context_, memory_, rows_, largest, foreseen_, revisited_);
   }
 
   static constexpr std::size_t kRun = 256;
   enum class Costs { zero, whole, less_gaps };
 
-  /// Calls `take(run, costs)` for runs of rows.
+  /// Calls `take(run, worker, costs)` for runs of rows.
   template <class Take>
   void for_runs_of_costs(Costs kind, const Take& take) {
-    const MatrixView& rows = input_.rows;
-    const std::size_t work = 128 + (kind == Costs::zero ? 0 : 16 * cells_per_row(rows));
-    context_.parallel(rows.rows, work, [&](const Share& share) {
-      std::array<double, kRun> costs{};
-      for (std::size_t first = share.first; first < share.end(); first += costs.size()) {
-        const std::size_t count = std::min(costs.size(), share.end() - first);
-        if (kind != Costs::zero) labeler_->measure(first, count, costs.data());
-        if (kind == Costs::less_gaps && space_->survey().gaps) {
-          const std::vector<double> least = space_->least_costs(rows.slice(first, count));
-          for (std::size_t i = 0; i < count; ++i) costs[i] = std::max(costs[i] - least[i], 0.0);
+    const std::size_t work =
+        128 + (kind == Costs::zero ? 0 : 16 * cells_per_row(rows_.rows.shape()));
+    rows_.for_each_window(memory_, 0, [&](const RowRun& window) {
+      context_.parallel(window.size(), work, [&](const Share& share) {
+        std::array<double, kRun> costs{};
+        for (std::size_t first = share.first; first < share.end(); first += costs.size()) {
+          const RowRun run = window.slice(first, std::min(costs.size(), share.end() - first));
+          if (kind != Costs::zero) labeler_->measure(run, costs.data());
+          if (kind == Costs::less_gaps && space_->survey().gaps) {
+            const std::vector<double> least = space_->least_costs(run.rows);
+            for (std::size_t i = 0; i < run.size(); ++i)
+              costs[i] = std::max(costs[i] - least[i], 0.0);
+          }
+          take(run, share.worker, std::span(costs).first(run.size()));
         }
-        take(Share{first, count, share.worker}, std::span(costs).first(count));
-      }
+      });
     });
   }
 
   Context& context_;
-  ShardInput input_;
-  OwnedRows units_;
+  Memory unlimited_ = Memory::unlimited();
+  const Memory& memory_;
+  Metric metric_;
+  std::span<const Feature> features_;
+  bool revisited_;
+  /// Under the cosine, at unit length.
+  LabelledRows rows_;
   const Space* space_ = nullptr;
   /// Whether the range of the values is only foreseen.
   bool foreseen_ = false;
@@ -245,11 +229,12 @@ class CpuShard final : public HostShard {
   std::unique_ptr<Labeler> labeler_;
   /// Absent while the labels are not the tallied ones.
   std::optional<Tallies> tallies_;
+  Medians medians_{0, 0};
 };
 
 }  // namespace
 
-std::unique_ptr<HostShard> make_cpu_shard(Context& context, const ShardInput& input) {
+std::unique_ptr<LocalShard> make_cpu_shard(Context& context, const ShardInput& input) {
   return std::make_unique<CpuShard>(context, input);
 }
 

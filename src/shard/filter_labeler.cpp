@@ -32,29 +32,50 @@ std::int32_t greatest_step(const simd::Packed& centers, std::size_t k) {
 
 }  // namespace
 
-FilterLabeler::FilterLabeler(Context& context, const MatrixView& rows, double largest,
-                             bool foreseen, bool revisited)
+FilterLabeler::FilterLabeler(Context& context, const Memory& memory, const LabelledRows& rows,
+                             double largest, bool foreseen, bool revisited)
     : context_(context),
+      memory_(memory),
       rows_(rows),
       largest_(largest),
       foreseen_(foreseen),
       revisited_(revisited),
-      upper_(stored_rows()),
-      lower_(stored_rows()),
+      upper_(allocate(1)),
+      lower_(allocate(1)),
       searches_(context.workers()) {}
 
 std::size_t FilterLabeler::stored_rows() const {
-  return revisited_ ? rows_.rows : std::min(rows_.rows, context_.workers() * kMostBlockRows);
+  return revisited_ ? rows_.size() : std::min(rows_.size(), context_.workers() * kMostBlockRows);
+}
+
+Paged<float> FilterLabeler::allocate(std::size_t floats_per_row) const {
+  return Paged<float>::allocate(revisited_ ? memory_ : Memory::unlimited(),
+                                stored_rows() * floats_per_row);
+}
+
+std::size_t FilterLabeler::paged_bytes() const {
+  std::size_t bytes = 0;
+  for (const Paged<float>* each : {&upper_, &lower_, &packed_, &sketches_})
+    bytes += each->paged_bytes() * each->size();
+  return bytes / stored_rows();
+}
+
+FilterLabeler::Stored FilterLabeler::pin(const RowRun& window) const {
+  const auto part_of = [&](const Paged<float>& all) {
+    if (stored_rows() < rows_.size()) return all.pin(0, all.size());
+    const std::size_t stride = all.size() / stored_rows();
+    return all.pin(window.first * stride, window.size() * stride);
+  };
+  return {part_of(packed_), part_of(sketches_), part_of(upper_), part_of(lower_)};
 }
 
 void FilterLabeler::reset(const Matrix& centers) {
   centers_ = &centers;
-  if (labels_.size() != rows_.rows) labels_ = large_vector<std::int32_t>(rows_.rows);
   const double largest = std::max(largest_, simd::magnitudes(centers.view()).largest);
   if (filter_.packing.columns == 0 || !filter_.covers(largest)) {
     // For a single pass, rounding to integers takes longer than floats take against a few centers.
-    const bool brief = !revisited_ && centers.rows * rows_.columns < 600 + 4 * rows_.columns;
-    use_filter(largest, rows_.columns > kMostFloatColumns && !brief);
+    const bool brief = !revisited_ && centers.rows * columns_ < 600 + 4 * columns_;
+    use_filter(largest, columns_ > kMostFloatColumns && !brief);
   }
   largest_ = largest;
   packed_centers_ = PackedRows(filter_.packing, centers.rows);
@@ -64,10 +85,10 @@ void FilterLabeler::reset(const Matrix& centers) {
 }
 
 void FilterLabeler::use_filter(double largest, bool narrow) {
-  filter_ = Filter(context_, rows_, largest, narrow);
+  filter_ = Filter(context_, rows_.rows, largest, narrow);
   packed_ = {};
   sketches_ = {};
-  packed_ = PackedRows(filter_.packing, stored_rows());
+  packed_ = allocate(filter_.packing.stride);
   packed_ready_ = false;
   row_coarse_ = center_coarse_ = 0;
   projection_.reset();
@@ -84,11 +105,12 @@ void FilterLabeler::choose_projection() {
   // Starting centers are rows, which sketches shorten far more than they do means. So the choice
   // made for them is reviewed, for the long run.
   const double passes = passes_ == 0 ? 1 : 8;
-  auto chosen = choice_.choose(context_, rows_, filter_, packed_centers_.view(), centers_->rows,
-                               passes, projection_);
+  auto chosen = choice_.choose(context_, rows_.rows, filter_, packed_centers_.view(),
+                               centers_->rows, passes, projection_);
   if (chosen != projection_) {
     sketches_ready_ = false;
-    sketches_ = chosen ? PackedRows(chosen->packing(), stored_rows()) : PackedRows();
+    sketches_ = {};
+    if (chosen) sketches_ = allocate(chosen->packing().stride);
   }
   projection_ = std::move(chosen);
   if (projection_) center_sketches_ = PackedRows(projection_->packing(), centers_->rows);
@@ -112,45 +134,43 @@ void FilterLabeler::prepare_centers() {
     });
   };
   const simd::Packed& packed = packed_centers_.view();
-  for_moved_runs(passes_ == 0, 16, 16 * rows_.columns, [&](std::size_t first, std::size_t count) {
+  for_moved_runs(passes_ == 0, 16, 16 * columns_, [&](std::size_t first, std::size_t count) {
     raise(center_coarse_,
           simd::pack(centers_->view().slice(first, count), filter_.frame, packed.from(first)));
   });
   if (passes_ < 2) choose_projection();
   if (!projection_) return;
-  const std::size_t cost = rows_.columns * projection_->packing().columns;
+  const std::size_t cost = columns_ * projection_->packing().columns;
   for_moved_runs(passes_ < 2, simd::kPanelRows, cost, [&](std::size_t first, std::size_t count) {
     projection_->sketch(packed.from(first), count, center_sketches_.view().from(first));
   });
 }
 
 /// Large, so that the rows left by bounds and those left in doubt still fill their panels.
-std::size_t FilterLabeler::block_rows() const {
+std::size_t FilterLabeler::block_rows(std::size_t window_rows) const {
   const std::size_t k = centers_->rows;
-  const std::size_t cost = (k + 16) * (rows_.columns + 16);
-  std::size_t rows = rows_.columns > 256 ? kMostBlockRows / 2 : kMostBlockRows;
+  const std::size_t cost = (k + 16) * (columns_ + 16);
+  std::size_t rows = columns_ > 256 ? kMostBlockRows / 2 : kMostBlockRows;
   // An interrupt waits for the end of a block.
   if (cost > (1 << 22)) rows = 512;
   // A brief single pass gains more if a block stays in the cache from checking to sweeping.
-  if (!revisited_)
-    rows = std::min(rows, std::max({(1 << 15) / rows_.columns, 8 * k, std::size_t{128}}));
-  if (context_.share_size(rows_.rows, cost) < rows_.rows) {
-    rows = std::min(rows, divide_up(rows_.rows, 8 * context_.workers()));
+  if (!revisited_) rows = std::min(rows, std::max({(1 << 15) / columns_, 8 * k, std::size_t{128}}));
+  if (context_.share_size(window_rows, cost) < window_rows) {
+    rows = std::min(rows, divide_up(window_rows, 8 * context_.workers()));
   }
   return round_up(rows, simd::kPanelRows);
 }
 
-Block FilterLabeler::prepare_block(const Share& share) {
-  const std::size_t at = stored_rows() == rows_.rows ? share.first : share.worker * kMostBlockRows;
-  Block block{rows_.slice(share.first, share.count),
-              packed_.view().from(at),
+Block FilterLabeler::prepare_block(const RowRun& run, const Stored& stored, std::size_t at) {
+  Block block{run.rows,
+              simd::Packed{filter_.packing, stored.packed.data()}.from(at),
               {},
-              {&labels_[share.first], &upper_[at], &lower_[at]}};
+              {run.labels, &stored.upper[at], &stored.lower[at]}};
   if (!packed_ready_) raise(row_coarse_, simd::pack(block.rows, filter_.frame, block.packed));
   block.coarse = (row_coarse_ + center_coarse_) / 2;
   if (projection_) {
-    block.sketches = sketches_.view().from(at);
-    if (!sketches_ready_) projection_->sketch(block.packed, share.count, block.sketches);
+    block.sketches = simd::Packed{projection_->packing(), stored.sketches.data()}.from(at);
+    if (!sketches_ready_) projection_->sketch(block.packed, run.size(), block.sketches);
   }
   return block;
 }
@@ -195,13 +215,18 @@ bool FilterLabeler::label(const OnBlock& on_block) {
                         simd::summarize(drifts_),
                         bounded};
   std::atomic<bool> in_range = true;
-  context_.for_each_share(rows_.rows, block_rows(), [&](const Share& share) {
-    if (foreseen_ && simd::magnitudes(rows_.slice(share.first, share.count)).largest > largest_)
-      in_range = false;
-    if (!in_range) return;
-    auto& search = searches_[share.worker];
-    if (!search) search = std::make_unique<BlockSearch>(std::min(kMostBlockRows, rows_.rows));
-    on_block(share, search->run(targets, prepare_block(share)));
+  rows_.for_each_window(memory_, paged_bytes(), [&](const RowRun& window) {
+    const Stored stored = pin(window);
+    context_.for_each_share(window.size(), block_rows(window.size()), [&](const Share& share) {
+      const RowRun run = window.slice(share.first, share.count);
+      if (foreseen_ && simd::magnitudes(run.rows).largest > largest_) in_range = false;
+      if (!in_range) return;
+      auto& search = searches_[share.worker];
+      if (!search) search = std::make_unique<BlockSearch>(std::min(kMostBlockRows, rows_.size()));
+      const std::size_t at =
+          stored_rows() == rows_.size() ? share.first : share.worker * kMostBlockRows;
+      on_block(run, share.worker, search->run(targets, prepare_block(run, stored, at)));
+    });
   });
   packed_ready_ = sketches_ready_ = revisited_;
   std::fill(drifts_.begin(), drifts_.end(), 0);
@@ -220,10 +245,9 @@ void FilterLabeler::review_precision() {
     total.referred += search->effort.referred;
     search->effort = {};
   }
-  const std::size_t columns = rows_.columns;
   const std::size_t narrow =
-      (total.swept + total.swept_again) * (columns + 8) + total.referred * (24 * columns + 1000);
-  const std::size_t floats = total.swept * (3 * columns + 5) + rows_.rows * 8 * columns;
+      (total.swept + total.swept_again) * (columns_ + 8) + total.referred * (24 * columns_ + 1000);
+  const std::size_t floats = total.swept * (3 * columns_ + 5) + rows_.size() * 8 * columns_;
   if (!revisited_ || !filter_.packing.narrow || projection_ || narrow < floats + floats / 4) return;
   use_filter(largest_, false);
   reset(*centers_);

@@ -18,8 +18,8 @@ namespace kentron {
 class FilterLabeler final : public Labeler {
  public:
   /// No value of `rows` lies beyond `largest`. If that is only `foreseen`, each pass checks it.
-  FilterLabeler(Context& context, const MatrixView& rows, double largest, bool foreseen,
-                bool revisited);
+  FilterLabeler(Context& context, const Memory& memory, const LabelledRows& rows, double largest,
+                bool foreseen, bool revisited);
 
   void reset(const Matrix& centers) override;
   [[nodiscard]] bool can_follow(const Matrix& centers) const override {
@@ -27,33 +27,46 @@ class FilterLabeler final : public Labeler {
   }
   void follow(std::span<const double> squared_moves) override;
   bool label(const OnBlock& on_block) override;
-  void measure(std::size_t first, std::size_t count, double* costs) const override {
-    simd::own_distances(rows_.slice(first, count), centers_->values.data(), &labels_[first], costs);
+  void measure(const RowRun& run, double* costs) const override {
+    simd::own_distances(run.rows, centers_->values.data(), run.labels, costs);
   }
 
  private:
+  /// What is stored of a window's rows.
+  struct Stored {
+    Pinned<float> packed;
+    Pinned<float> sketches;
+    Pinned<float> upper;
+    Pinned<float> lower;
+  };
+
   void use_filter(double largest, bool narrow);
   void prepare_centers();
   void choose_projection();
   [[nodiscard]] std::vector<std::int32_t> moved_centers() const;
   [[nodiscard]] simd::Packed centers_for_pass() const;
-  [[nodiscard]] std::size_t block_rows() const;
+  [[nodiscard]] std::size_t block_rows(std::size_t window_rows) const;
   [[nodiscard]] std::size_t stored_rows() const;
-  Block prepare_block(const Share& share);
+  [[nodiscard]] Paged<float> allocate(std::size_t floats_per_row) const;
+  [[nodiscard]] std::size_t paged_bytes() const;
+  [[nodiscard]] Stored pin(const RowRun& window) const;
+  Block prepare_block(const RowRun& run, const Stored& stored, std::size_t at);
   void review_precision();
 
   Context& context_;
-  MatrixView rows_;
+  const Memory& memory_;
+  const LabelledRows& rows_;
+  std::size_t columns_ = rows_.rows.columns();
   double largest_;
   bool foreseen_;
   bool revisited_;
   Filter filter_;
 
   // For all rows if they are revisited, or else for one block of each worker.
-  PackedRows packed_;
-  PackedRows sketches_;
-  Buffer<float> upper_;
-  Buffer<float> lower_;
+  Paged<float> upper_;
+  Paged<float> lower_;
+  Paged<float> packed_;
+  Paged<float> sketches_;
   /// Of the rows and of the centers packed so far.
   std::atomic<float> row_coarse_ = 0;
   std::atomic<float> center_coarse_ = 0;

@@ -7,6 +7,7 @@
 #include <functional>
 #include <vector>
 
+#include "base/labelled_rows.hpp"
 #include "kentron/errors.hpp"
 #include "simd/exact.hpp"
 #include "space/mixed_space.hpp"
@@ -28,10 +29,10 @@ std::size_t first_bad_row(Context& context, const MatrixView& rows, const GoodRo
 }
 
 template <class GoodRows>
-void check_rows(Context& context, const MatrixView& rows, std::size_t first_row,
+void check_rows(Context& context, const MatrixView& rows, std::size_t index,
                 const GoodRows& good_rows) {
   const std::size_t bad = first_bad_row(context, rows, good_rows);
-  if (bad < rows.rows) refuse_row(rows.slice(bad, 1), first_row + bad);
+  if (bad < rows.rows) refuse_row(rows.slice(bad, 1), index + bad);
 }
 
 void check_indices(Context& context, const MatrixView& rows) {
@@ -77,48 +78,9 @@ bool survey_row(const T* cells, std::span<const Feature> features, double* prese
   return sound;
 }
 
-}  // namespace
-
-Survey survey_shape(Context& context, const MatrixView& rows, std::span<const double> weights) {
-  if (rows.sparse()) check_indices(context, rows);
-  Survey survey{.type = rows.type,
-                .sparse = rows.sparse(),
-                .rows = rows.rows,
-                .columns = rows.columns,
-                .cells = stored_values(rows).columns};
-  if (weights.empty()) return survey;
-  const auto bad = std::find_if(weights.begin(), weights.end(),
-                                [](double weight) { return weight < 0 || !std::isfinite(weight); });
-  if (bad != weights.end()) {
-    throw DataError(
-        fmt::format("the weight at row index {} is {}; weights must be finite and not "
-                    "negative",
-                    bad - weights.begin(), *bad));
-  }
-  survey.weighted = true;
-  survey.weights = survey_values(context, {weights.data(), weights.size(), 1}, 0);
-  return survey;
-}
-
-Magnitudes survey_values(Context& context, const MatrixView& rows, std::size_t first_row) {
-  const auto sizes_of = [&](std::size_t first, std::size_t count) {
-    return simd::magnitudes(stored_values(rows.slice(first, count)));
-  };
-  std::vector<Magnitudes> found(context.workers());
-  check_rows(context, rows, first_row, [&](const Share& share) {
-    const Magnitudes sizes = sizes_of(share.first, share.count);
-    found[share.worker].merge(sizes);
-    if (sizes.finite()) return share.count;
-    std::size_t good = 0;
-    while (sizes_of(share.first + good, 1).finite()) ++good;
-    return good;
-  });
-  for (const Magnitudes& sizes : found) found.front().merge(sizes);
-  return found.front();
-}
-
-void survey_mixed(Context& context, const MatrixView& rows, std::span<const Feature> features,
-                  std::size_t first_row, Survey& survey) {
+void survey_mixed_rows(Context& context, const Window& window, std::span<const Feature> features,
+                       Survey& survey) {
+  const MatrixView& rows = window.rows;
   const std::size_t batch = std::max<std::size_t>(1024 / rows.columns, 1);
   std::vector<Survey> found(context.workers());
   const std::size_t bad = first_bad_row(context, rows, [&](const Share& share) {
@@ -136,14 +98,7 @@ void survey_mixed(Context& context, const MatrixView& rows, std::span<const Feat
     return share.count;
   });
   if (bad < rows.rows)
-    throw RowError(first_row + bad, "has infinity, or a category that its column lacks");
-  survey.mixed = true;
-  // The tallies count cells too.
-  survey.values = {1, 1};
-  for (const Feature& feature : features) {
-    const bool number = feature.kind == Feature::Kind::number;
-    survey.reach = std::max({survey.reach, number ? -feature.low : 1, number ? feature.high : 1});
-  }
+    throw RowError(window.index + bad, "has infinity, or a category that its column lacks");
   for (const Survey& own : found) {
     survey.values.merge(own.values);
     survey.reach = std::max(survey.reach, own.reach);
@@ -151,17 +106,109 @@ void survey_mixed(Context& context, const MatrixView& rows, std::span<const Feat
   }
 }
 
-OwnedRows unit_rows(Context& context, const MatrixView& rows, std::size_t first_row) {
-  OwnedRows units = OwnedRows::shaped_like(rows);
-  check_rows(context, rows, first_row, [&](const Share& share) {
+void survey_weights(Context& context, const RowRun& run, Survey& survey) {
+  const std::span weights(run.weights, run.size());
+  const auto bad = std::find_if(weights.begin(), weights.end(),
+                                [](double weight) { return weight < 0 || !std::isfinite(weight); });
+  if (bad != weights.end()) {
+    throw DataError(
+        fmt::format("the weight at row index {} is {}; weights must be finite and not negative",
+                    run.index + (bad - weights.begin()), *bad));
+  }
+  survey.weights.merge(survey_values(context, {weights.data(), weights.size(), 1}, 0));
+  survey.weightless += std::ranges::count(weights, 0.0);
+}
+
+/// `place_of(i)` is where the values of row i go.
+template <class PlaceOf>
+void normalize_rows(Context& context, const MatrixView& rows, std::size_t index,
+                    const PlaceOf& place_of) {
+  check_rows(context, rows, index, [&](const Share& share) {
     const std::size_t together = rows.sparse() ? 1 : share.count;
     for (std::size_t i = share.first; i < share.end(); i += together) {
       const MatrixView some = rows.slice(i, together);
       const std::size_t done =
-          simd::normalize(rows.sparse() ? stored_values(some) : some, rows.type, units.row(i));
+          simd::normalize(rows.sparse() ? stored_values(some) : some, rows.type, place_of(i));
       if (done < together) return i - share.first + done;
     }
     return share.count;
+  });
+}
+
+}  // namespace
+
+Survey survey_shape(Context& context, const PagedRows& rows, const Paged<double>& weights) {
+  const MatrixView& shape = rows.shape();
+  if (shape.sparse()) check_indices(context, shape);
+  Survey survey{.type = shape.type,
+                .sparse = shape.sparse(),
+                .rows = shape.rows,
+                .columns = shape.columns,
+                .cells = stored_values(shape).columns};
+  if (weights.empty()) return survey;
+  survey.weighted = true;
+  survey.weights = {};
+  LabelledRows{rows, weights}.for_each_window(
+      context.memory(), 0, [&](const RowRun& run) { survey_weights(context, run, survey); });
+  return survey;
+}
+
+Magnitudes survey_values(Context& context, const MatrixView& rows, std::size_t index) {
+  const auto sizes_of = [&](std::size_t first, std::size_t count) {
+    return simd::magnitudes(stored_values(rows.slice(first, count)));
+  };
+  std::vector<Magnitudes> found(context.workers());
+  check_rows(context, rows, index, [&](const Share& share) {
+    const Magnitudes sizes = sizes_of(share.first, share.count);
+    found[share.worker].merge(sizes);
+    if (sizes.finite()) return share.count;
+    std::size_t good = 0;
+    while (sizes_of(share.first + good, 1).finite()) ++good;
+    return good;
+  });
+  for (const Magnitudes& sizes : found) found.front().merge(sizes);
+  return found.front();
+}
+
+Magnitudes survey_values(Context& context, const PagedRows& rows) {
+  Magnitudes sizes;
+  rows.for_each_window(context.memory(), 0, [&](const Window& window) {
+    sizes.merge(survey_values(context, window.rows, window.index));
+  });
+  return sizes;
+}
+
+void survey_mixed(Context& context, const PagedRows& rows, std::span<const Feature> features,
+                  Survey& survey) {
+  survey.mixed = true;
+  // The tallies count cells too.
+  survey.values = {1, 1};
+  for (const Feature& feature : features) {
+    const bool number = feature.kind == Feature::Kind::number;
+    survey.reach = std::max({survey.reach, number ? -feature.low : 1, number ? feature.high : 1});
+  }
+  rows.for_each_window(context.memory(), 0, [&](const Window& window) {
+    survey_mixed_rows(context, window, features, survey);
+  });
+}
+
+OwnedRows unit_rows(Context& context, const MatrixView& rows) {
+  OwnedRows units = OwnedRows::shaped_like(rows);
+  normalize_rows(context, rows, 0, [&](std::size_t i) { return units.row(i); });
+  return units;
+}
+
+PagedRows unit_rows(Context& context, const PagedRows& rows, const Memory& memory) {
+  const MatrixView& shape = rows.shape();
+  if (shape.sparse()) {
+    const auto units = std::make_shared<OwnedRows>(unit_rows(context, shape));
+    return {units->view(), units};
+  }
+  PagedRows units = rows.alike(memory, shape.type, shape.columns);
+  rows.for_each_window(memory, units.paged_bytes(), [&](const Window& window) {
+    const Window out = units.window(window.first, window.rows.rows);
+    normalize_rows(context, window.rows, window.index,
+                   [&](std::size_t i) { return out.values<std::byte>() + i * shape.row_bytes(); });
   });
   return units;
 }

@@ -4,16 +4,17 @@
 #include <functional>
 #include <span>
 
-#include "base/context.hpp"
+#include "base/labelled_rows.hpp"
 #include "simd/exact.hpp"
 
 namespace kentron {
 
-/// Keeps rows in memory labelled with their nearest centers as those move.
+/// Keeps rows labelled with their nearest centers as those move.
 class Labeler {
  public:
   /// Told of each block as soon as it is labelled, with its changes of label.
-  using OnBlock = std::function<void(const Share&, std::span<const simd::Move>)>;
+  using OnBlock =
+      std::function<void(const RowRun&, std::size_t worker, std::span<const simd::Move>)>;
 
   virtual ~Labeler() = default;
 
@@ -28,12 +29,7 @@ class Labeler {
   virtual bool label(const OnBlock& on_block) = 0;
 
   /// The reference cost of some rows at their own centers.
-  virtual void measure(std::size_t first, std::size_t count, double* costs) const = 0;
-
-  [[nodiscard]] Labels& labels() { return labels_; }
-
- protected:
-  Labels labels_;
+  virtual void measure(const RowRun& run, double* costs) const = 0;
 };
 
 }  // namespace kentron

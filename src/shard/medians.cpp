@@ -4,93 +4,138 @@
 #include <array>
 #include <cmath>
 #include <numeric>
-#include <vector>
+#include <utility>
 
-#include "base/integers.hpp"
-#include "base/median.hpp"
+#include "base/members.hpp"
 
 namespace kentron {
 namespace {
 
 /// Columns are gathered a cache line at a time.
 constexpr std::size_t kTogether = 8;
+/// For its place among the members, and its gathered values and weights.
+constexpr std::size_t kBytesPerRow = 8 + 16 * kTogether;
+constexpr std::size_t kLeastCapacity = 256;
 
-struct Number {
-  std::size_t column;
-  /// Its place in a center.
-  std::size_t place;
-};
+using Take =
+    std::function<void(std::size_t i, std::span<double> values, std::span<double> weights)>;
 
-/// The rows of each cluster.
-class Members {
- public:
-  Members(const Labels& labels, std::size_t k) : ends_(k), rows_(labels.size()) {
-    for (const std::int32_t label : labels) ++ends_[label];
-    std::exclusive_scan(ends_.begin(), ends_.end(), ends_.begin(), std::size_t{0});
-    for (std::size_t i = 0; i < labels.size(); ++i) rows_[ends_[labels[i]]++] = i;
-  }
-
-  [[nodiscard]] std::span<const std::size_t> of(std::size_t j) const {
-    return {&rows_[j == 0 ? 0 : ends_[j - 1]], &rows_[ends_[j]]};
-  }
-
- private:
-  std::vector<std::size_t> ends_;
-  Buffer<std::size_t> rows_;
-};
-
-void take_medians(const ShardInput& input, std::span<const std::size_t> rows,
-                  std::span<const Number> numbers, std::span<double> center,
-                  Buffer<double>& scratch) {
-  const bool weighted = !input.weights.empty();
+/// `some` are of one cluster, whose rows are `rows`, and the first is number `first`.
+void gather(const RowRun& run, std::span<const std::size_t> rows,
+            std::span<const ClusterColumn> some, std::size_t first, Buffer<double>& scratch,
+            const Take& take) {
+  const bool weighted = run.weights != nullptr;
   const std::size_t room = rows.size() + 8;
+  const std::size_t width = run.rows.columns;
   double* values = scratch.reserve((weighted ? 2 : 1) * kTogether * room);
   double* weights = weighted ? values + kTogether * room : nullptr;
   std::array<std::size_t, kTogether> counts{};
-  with_values(input.rows, [&](const auto* cells) {
+  with_values(run.rows, [&](const auto* cells) {
     constexpr std::size_t kAhead = 16;
     for (std::size_t i = 0; i < rows.size(); ++i) {
-      const auto* later = cells + rows[std::min(i + kAhead, rows.size() - 1)] * input.rows.columns;
-      __builtin_prefetch(later + numbers.front().column);
-      __builtin_prefetch(later + numbers.back().column);
-      for (std::size_t c = 0; c < numbers.size(); ++c) {
-        const double cell = cells[rows[i] * input.rows.columns + numbers[c].column];
+      const auto* later = cells + rows[std::min(i + kAhead, rows.size() - 1)] * width;
+      __builtin_prefetch(later + some.front().column);
+      __builtin_prefetch(later + some.back().column);
+      for (std::size_t c = 0; c < some.size(); ++c) {
+        const double cell = cells[rows[i] * width + some[c].column];
         values[c * room + counts[c]] = cell;
-        if (weighted) weights[c * room + counts[c]] = input.weights[rows[i]];
+        if (weighted) weights[c * room + counts[c]] = run.weights[rows[i]];
         counts[c] += std::isnan(cell) ? 0 : 1;
       }
     }
   });
-  for (std::size_t c = 0; c < numbers.size(); ++c) {
-    center[numbers[c].place] =
-        median({values + c * room, counts[c]},
-               weighted ? std::span(weights + c * room, counts[c]) : std::span<double>());
+  for (std::size_t c = 0; c < some.size(); ++c) {
+    take(first + c, {values + c * room, counts[c]},
+         weighted ? std::span(weights + c * room, counts[c]) : std::span<double>());
   }
+}
+
+/// Calls `take`, on any thread, with what each of `wanted` has in the run.
+void gather_all(Context& context, const RowRun& run, std::size_t clusters,
+                std::span<const ClusterColumn> wanted, std::vector<Buffer<double>>& scratch,
+                const Take& take) {
+  std::vector<std::size_t> starts;
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
+    if (i == 0 || i - starts.back() == kTogether || wanted[i].cluster != wanted[i - 1].cluster)
+      starts.push_back(i);
+  }
+  starts.push_back(wanted.size());
+  const Members members(run, clusters);
+  scratch.resize(context.workers());
+  const std::size_t cost = 128 * kTogether * (run.size() / clusters + 8);
+  context.parallel(starts.size() - 1, cost, [&](const Share& share) {
+    for (std::size_t task = share.first; task < share.end(); ++task) {
+      const auto some = wanted.subspan(starts[task], starts[task + 1] - starts[task]);
+      gather(run, members.of(some.front().cluster), some, starts[task], scratch[share.worker],
+             take);
+    }
+  });
 }
 
 }  // namespace
 
-Matrix medians(Context& context, const ShardInput& input, const Space& space, const Labels& labels,
-               std::span<const std::uint8_t> changed, Matrix centers) {
-  std::vector<Number> numbers;
-  const std::span<const Feature> features = space.features();
-  for (std::size_t j = 0, place = 0; j < features.size(); place += features[j++].center_width()) {
-    if (features[j].kind == Feature::Kind::number) numbers.push_back({j, place});
-  }
-  const Members members(labels, centers.rows);
-  const std::size_t groups = divide_up(numbers.size(), kTogether);
-  std::vector<Buffer<double>> scratch(context.workers());
-  const std::size_t cost = 128 * kTogether * (labels.size() / centers.rows + 8);
-  context.parallel(centers.rows * groups, cost, [&](const Share& share) {
-    for (std::size_t task = share.first; task < share.end(); ++task) {
-      const std::size_t j = task / groups;
-      const auto rest = std::span(numbers).subspan(task % groups * kTogether);
-      if (changed[j] == 0) continue;
-      take_medians(input, members.of(j), rest.first(std::min(rest.size(), kTogether)),
-                   centers.row(j), scratch[share.worker]);
-    }
+std::vector<Sifted> sift(Context& context, const LabelledRows& rows, const Sifting& sifting) {
+  std::vector<Sifted> found(sifting.wanted.size());
+  std::vector<Buffer<double>> scratch;
+  // Windows that stay in the cache are read once for all their columns.
+  const Memory small(std::min(context.memory().window_bytes(), context.workers() << 23) * 8);
+  rows.for_each_window(small, kBytesPerRow, [&](const RowRun& run) {
+    gather_all(context, run, sifting.clusters, sifting.wanted, scratch,
+               [&](std::size_t i, std::span<double> values, std::span<double> weights) {
+                 found[i].add(sifting.sieves[i], values, weights, sifting.capacity);
+               });
   });
-  return centers;
+  return found;
+}
+
+std::vector<double> Medians::of(Context& context, const LabelledRows& rows,
+                                std::span<const ClusterColumn> wanted) {
+  const Memory& memory = context.memory();
+  if (!rows.in_one_window() || memory.unless_room(kBytesPerRow, rows.size()) > 0) {
+    return by_passes([&](const Sifting& sifting) { return sift(context, rows, sifting); },
+                     memory.window_bytes(), wanted);
+  }
+  std::vector<double> medians(wanted.size());
+  std::vector<Buffer<double>> scratch;
+  rows.for_each_window(memory, 0, [&](const RowRun& run) {
+    gather_all(context, run, clusters_, wanted, scratch,
+               [&](std::size_t i, std::span<double> values, std::span<double> weights) {
+                 medians[i] = median(values, weights);
+               });
+  });
+  return medians;
+}
+
+std::vector<double> Medians::by_passes(
+    const std::function<std::vector<Sifted>(const Sifting&)>& pass, std::size_t bytes,
+    std::span<const ClusterColumn> wanted) {
+  searches_.resize(clusters_ * columns_);
+  const auto search_of = [&](std::size_t i) -> MedianSearch& {
+    return searches_[wanted[i].cluster * columns_ + wanted[i].column];
+  };
+  const std::size_t values = std::max(bytes / sizeof(double), 64 * kLeastCapacity);
+  std::vector<double> medians(wanted.size());
+  std::vector<std::size_t> open;
+  for (std::size_t next = 0; next < wanted.size() || !open.empty();) {
+    while (next < wanted.size() && open.size() < values / kLeastCapacity) open.push_back(next++);
+    Sifting sifting{clusters_, values / open.size()};
+    for (const std::size_t i : open) {
+      sifting.wanted.push_back(wanted[i]);
+      sifting.sieves.push_back(search_of(i).sieve());
+    }
+    std::vector<Sifted> found = pass(sifting);
+    const std::vector<std::size_t> asked = std::exchange(open, {});
+    const std::size_t usual_capacity = std::max(values / wanted.size(), kLeastCapacity);
+    for (std::size_t j = 0; j < asked.size(); ++j) {
+      const auto median = search_of(asked[j]).advance(std::move(found[j]), usual_capacity);
+      if (median) {
+        medians[asked[j]] = *median;
+      } else {
+        open.push_back(asked[j]);
+      }
+    }
+  }
+  return medians;
 }
 
 }  // namespace kentron

@@ -38,13 +38,13 @@ Bulk::Bulk(const MatrixView& sample) : middle(sample.columns) {
   spread = distances[list[list.size() / 2]];
 }
 
-Filter::Filter(Context& context, const MatrixView& rows, double largest, bool narrow)
-    : packing(narrow, rows.columns) {
+Filter::Filter(Context& context, const PagedRows& rows, double largest, bool narrow)
+    : packing(narrow, rows.columns()) {
   const int reach = std::ilogb(simd::Packing::kReach);
   frame.scale = std::ldexp(1.0, largest == 0 ? 0 : reach - 2 - std::ilogb(largest));
-  frame.origin.reserve(rows.columns);
+  frame.origin.reserve(rows.columns());
   const OwnedRows sample =
-      spread_sample(context, rows, std::clamp<std::size_t>(rows.rows / 16, 16, 1024));
+      spread_sample(context, rows, std::clamp<std::size_t>(rows.size() / 16, 16, 1024));
   const Bulk bulk(sample.view());
   typical_norm = bulk.spread * frame.scale * frame.scale;
   for (const double value : bulk.middle) {

@@ -69,7 +69,7 @@ std::array<PackedRows, 2> directions(Context& context, const MatrixView& sample,
 
 }  // namespace
 
-OwnedRows principal_axes(Context& context, const MatrixView& rows, const simd::Frame& frame,
+OwnedRows principal_axes(Context& context, const PagedRows& rows, const simd::Frame& frame,
                          std::size_t count, int rounds) {
   const OwnedRows sample =
       spread_sample(context, rows, std::max<std::size_t>(64, count) * rounds * rounds * 2);
@@ -82,8 +82,8 @@ OwnedRows principal_axes(Context& context, const MatrixView& rows, const simd::F
   }
   for (int round = 1;; ++round) {
     OwnedRows axes = multiply(context, narrow_copy(context, mixtures.view()).view(), count,
-                              by_column.view(), rows.columns);
-    simd::orthonormalize(static_cast<float*>(axes.row(0)), count, rows.columns);
+                              by_column.view(), rows.columns());
+    simd::orthonormalize(static_cast<float*>(axes.row(0)), count, rows.columns());
     if (round == rounds) return axes;
     mixtures =
         multiply(context, narrow_copy(context, axes.view()).view(), count, by_row.view(), sampled);

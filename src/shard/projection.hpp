@@ -38,7 +38,7 @@ class Projection {
 
 /// About the leading `count` principal axes of the rows' directions in `frame`, as float32 rows.
 /// More `rounds`, on a larger sample, come nearer.
-OwnedRows principal_axes(Context& context, const MatrixView& rows, const simd::Frame& frame,
+OwnedRows principal_axes(Context& context, const PagedRows& rows, const simd::Frame& frame,
                          std::size_t count, int rounds);
 
 }  // namespace kentron

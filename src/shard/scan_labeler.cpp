@@ -16,20 +16,21 @@ constexpr std::size_t kCostsAtOnce = 1 << 14;
 
 }  // namespace
 
-ScanLabeler::ScanLabeler(Context& context, const MatrixView& rows, const Space& space)
+ScanLabeler::ScanLabeler(Context& context, const Memory& memory, const LabelledRows& rows,
+                         const Space& space)
     : context_(context),
+      memory_(memory),
       rows_(rows),
       space_(space),
       scale_(std::ldexp(1.0, -std::ilogb(std::max(space.survey().reach, 1e-200)))),
       // The floor covers costs that underflow, and the last bits of a sparse center's length.
       slack_({.floor = std::max(0x1p-30, 1e-150 * scale_)}),
-      upper_(rows.rows),
-      lower_(rows.rows),
+      upper_(Paged<float>::allocate(memory, rows.size())),
+      lower_(Paged<float>::allocate(memory, rows.size())),
       scratch_(context.workers()) {}
 
 void ScanLabeler::reset(const Matrix& centers) {
   centers_ = &centers;
-  if (labels_.size() != rows_.rows) labels_ = large_vector<std::int32_t>(rows_.rows);
   if (centers.rows != drifts_.size()) scanner_.emplace(space_, centers.rows);
   drifts_.assign(centers.rows, 1);
   bounded_ = false;
@@ -56,36 +57,40 @@ void ScanLabeler::load_moved_centers() {
 bool ScanLabeler::label(const OnBlock& on_block) {
   load_moved_centers();
   const simd::Drifts drifts = simd::summarize(drifts_);
-  const std::size_t share_size =
-      context_.share_size(rows_.rows, (drifts_.size() + 16) * scanner_->pair_cost());
-  context_.for_each_share(rows_.rows, share_size, [&](const Share& share) {
-    for (std::size_t first = share.first; first < share.end(); first += kMostBlockRows) {
-      const Share block{first, std::min(kMostBlockRows, share.end() - first), share.worker};
-      on_block(block, label_block(block, drifts));
-    }
+  const std::size_t cost = (drifts_.size() + 16) * scanner_->pair_cost();
+  const std::size_t further = upper_.paged_bytes() + lower_.paged_bytes();
+  rows_.for_each_window(memory_, further, [&](const RowRun& window) {
+    const Pinned<float> upper = upper_.pin(window.first, window.size());
+    const Pinned<float> lower = lower_.pin(window.first, window.size());
+    context_.parallel(window.size(), cost, [&](const Share& share) {
+      for (std::size_t first = share.first; first < share.end(); first += kMostBlockRows) {
+        const RowRun run = window.slice(first, std::min(kMostBlockRows, share.end() - first));
+        on_block(run, share.worker,
+                 label_block(run.rows, {run.labels, &upper[first], &lower[first]}, drifts,
+                             scratch_[share.worker]));
+      }
+    });
   });
   std::ranges::fill(drifts_, 0);
   return bounded_ = true;
 }
 
-std::span<const simd::Move> ScanLabeler::label_block(const Share& share,
-                                                     const simd::Drifts& drifts) {
+std::span<const simd::Move> ScanLabeler::label_block(const MatrixView& rows,
+                                                     const simd::Bounds& bounds,
+                                                     const simd::Drifts& drifts, Scratch& scratch) {
   const std::size_t k = drifts_.size();
   const std::size_t stride = round_up(k, simd::kScanGroup);
-  const std::size_t batch = std::min(std::max<std::size_t>(kCostsAtOnce / stride, 16), share.count);
-  Scratch& scratch = scratch_[share.worker];
-  std::uint32_t* active = scratch.active.reserve(share.count + 1);
+  const std::size_t batch = std::min(std::max<std::size_t>(kCostsAtOnce / stride, 16), rows.rows);
+  std::uint32_t* active = scratch.active.reserve(rows.rows + 1);
   double* costs = scratch.costs.reserve(batch * stride);
   simd::LeastTwo* found = scratch.found.reserve(batch);
-  simd::Move* move = scratch.moves.reserve(share.count + 1);
+  simd::Move* move = scratch.moves.reserve(rows.rows + 1);
 
-  const simd::Bounds bounds{&labels_[share.first], &upper_[share.first], &lower_[share.first]};
-  const std::size_t count =
-      bounded_ ? simd::screen(bounds, share.count, drifts, active) : share.count;
+  const std::size_t count = bounded_ ? simd::screen(bounds, rows.rows, drifts, active) : rows.rows;
   if (!bounded_) std::iota(active, active + count, 0);
   for (std::size_t first = 0; first < count; first += batch) {
     const std::span list(active + first, std::min(batch, count - first));
-    scanner_->run({rows_.slice(share.first, share.count), list, nullptr, costs, stride});
+    scanner_->run({rows, list, nullptr, costs, stride});
     for (std::size_t i = 0; i < list.size(); ++i) {
       std::fill(costs + i * stride + k, costs + (i + 1) * stride,
                 std::numeric_limits<double>::infinity());
@@ -103,8 +108,8 @@ std::span<const simd::Move> ScanLabeler::label_block(const Share& share,
   return {scratch.moves.data(), move};
 }
 
-void ScanLabeler::measure(std::size_t first, std::size_t count, double* costs) const {
-  scanner_->run({rows_.slice(first, count), {}, &labels_[first], costs});
+void ScanLabeler::measure(const RowRun& run, double* costs) const {
+  scanner_->run({run.rows, {}, run.labels, costs});
 }
 
 }  // namespace kentron

@@ -13,13 +13,13 @@ namespace kentron {
 /// scanned against every center.
 class ScanLabeler final : public Labeler {
  public:
-  ScanLabeler(Context& context, const MatrixView& rows, const Space& space);
+  ScanLabeler(Context& context, const Memory& memory, const LabelledRows& rows, const Space& space);
 
   void reset(const Matrix& centers) override;
   [[nodiscard]] bool can_follow(const Matrix& /*centers*/) const override { return true; }
   void follow(std::span<const double> squared_moves) override;
   bool label(const OnBlock& on_block) override;
-  void measure(std::size_t first, std::size_t count, double* costs) const override;
+  void measure(const RowRun& run, double* costs) const override;
 
  private:
   /// One thread's memory.
@@ -31,16 +31,18 @@ class ScanLabeler final : public Labeler {
   };
 
   void load_moved_centers();
-  std::span<const simd::Move> label_block(const Share& share, const simd::Drifts& drifts);
+  std::span<const simd::Move> label_block(const MatrixView& rows, const simd::Bounds& bounds,
+                                          const simd::Drifts& drifts, Scratch& scratch);
 
   Context& context_;
-  MatrixView rows_;
+  const Memory& memory_;
+  const LabelledRows& rows_;
   const Space& space_;
   /// From distances to the units of the bounds.
   double scale_;
   Slack slack_;
-  Buffer<float> upper_;
-  Buffer<float> lower_;
+  Paged<float> upper_;
+  Paged<float> lower_;
   bool bounded_ = false;
 
   const Matrix* centers_ = nullptr;

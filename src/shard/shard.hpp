@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "base/buffer.hpp"
 #include "base/exact_total.hpp"
+#include "base/paged_rows.hpp"
 #include "base/ranking.hpp"
 #include "kentron/matrix.hpp"
 #include "space/space.hpp"
@@ -14,16 +14,16 @@ namespace kentron {
 
 /// The rows that one shard is made from.
 struct ShardInput {
-  MatrixView rows;
-  std::span<const double> weights{};
+  PagedRows rows;
+  Paged<double> weights{};
   Metric metric = Metric::euclidean;
   std::span<const Feature> features{};
-  /// The global index of the first row.
-  std::size_t first_row = 0;
   /// The most centers that will be placed.
   std::size_t clusters = 0;
   /// Whether more than one pass will follow, so that it pays to keep coarse rows and bounds.
   bool revisited = true;
+  /// Whether all that is kept for each row stays in memory, whatever the limit.
+  bool resident = false;
 };
 
 /// What one pass found.
@@ -70,19 +70,24 @@ class Shard {
   /// After `assign`, moves each center to that of its tally. Returns each one's
   /// `Space::squared_move`.
   virtual std::vector<double> recenter() = 0;
-  /// One tally after another, for a shard that merges others.
-  virtual std::vector<double> tallies() = 0;
 
   // These describe the last labels, and are called before the centers move again.
   virtual ExactTotal error() = 0;
-  virtual std::vector<double> costs() = 0;
   /// In order of priority. The costs are less what gaps cost at any center.
   virtual std::vector<RankedRow> top_rows(const Ranking& ranking) = 0;
-  /// Hands the labels over. The next pass starts afresh.
-  virtual Labels take_labels() = 0;
 
   /// Rows by global index, as the space sees them.
   virtual OwnedRows fetch(std::span<const RankedRow> rows) = 0;
+};
+
+/// A shard in this process, which can also say what is too long to travel.
+class LocalShard : public Shard {
+ public:
+  /// One tally after another, for a shard that merges others.
+  virtual std::vector<double> tallies() = 0;
+  /// These describe the last labels, which the next pass overwrites.
+  virtual const Paged<std::int32_t>& labels() = 0;
+  virtual std::vector<double> costs() = 0;
 };
 
 }  // namespace kentron

@@ -27,7 +27,7 @@ double sketching_cost(std::size_t width, std::size_t columns) {
 /// Some rows and the distances to their nearest centers, on which projections are tried.
 class Trial {
  public:
-  Trial(Context& context, const MatrixView& rows, const Filter& filter, const simd::Packed& centers,
+  Trial(Context& context, const PagedRows& rows, const Filter& filter, const simd::Packed& centers,
         std::size_t k)
       : context_(context),
         rows_(context, filter.packing, spread_sample(context, rows, kTrialRows).view(),
@@ -85,9 +85,9 @@ class Trial {
 }  // namespace
 
 std::shared_ptr<const Projection> SketchChoice::choose(
-    Context& context, const MatrixView& rows, const Filter& filter, const simd::Packed& centers,
+    Context& context, const PagedRows& rows, const Filter& filter, const simd::Packed& centers,
     std::size_t k, double passes, const std::shared_ptr<const Projection>& current) {
-  const std::size_t columns = rows.columns;
+  const std::size_t columns = rows.columns();
   const auto fixed_cost = [&](std::size_t width) {
     const bool made = current && current->packing().columns == width;
     // Rows without bounds are swept twice: once for a guess at their center.
@@ -99,11 +99,11 @@ std::shared_ptr<const Projection> SketchChoice::choose(
   for (const std::size_t width : kWidths) {
     // Finding the axes may be in vain, so it must be a small part of the passes.
     const auto axes_cost = static_cast<double>(4000 * width * width + 30'000 * width);
-    const bool repays = passes * static_cast<double>(rows.rows * k) > axes_cost;
+    const bool repays = passes * static_cast<double>(rows.size() * k) > axes_cost;
     if (repays && 1.5 * fixed_cost(width) + 2 * pair_cost(columns) < least)
       widest = std::max(widest, width);
   }
-  if (widest == 0 || !filter.packing.narrow || rows.rows < 16 * kTrialRows) return nullptr;
+  if (widest == 0 || !filter.packing.narrow || rows.size() < 16 * kTrialRows) return nullptr;
   if (axes_.view().rows + 1 < widest)
     axes_ = principal_axes(context, rows, filter.frame, widest - 1, passes > 1 ? 3 : 2);
 

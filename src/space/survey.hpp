@@ -24,6 +24,8 @@ struct Survey {
   bool gaps = false;
   Magnitudes weights{1, 1};
   bool weighted = false;
+  /// The number of rows whose weight is 0.
+  std::size_t weightless = 0;
 
   void merge(const Survey& other) {
     rows += other.rows;
@@ -33,6 +35,7 @@ struct Survey {
     gaps |= other.gaps;
     weights.merge(other.weights);
     weighted |= other.weighted;
+    weightless += other.weightless;
   }
 };
 

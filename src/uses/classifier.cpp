@@ -6,9 +6,9 @@
 #include <cmath>
 #include <map>
 
+#include "data/local_table.hpp"
 #include "data/table_fit.hpp"
 #include "data/texts.hpp"
-#include "shard/host_rows.hpp"
 
 namespace kentron {
 namespace {
@@ -34,7 +34,7 @@ Fit fit_class(Context& context, const MatrixView& rows, std::span<const std::siz
   options.weights = weights;
   options.k = std::min<std::int64_t>(options.k, std::ssize(members));
   try {
-    return fit(copy_rows(context, rows, members).view(), options, context.options());
+    return fit(PagedRows(rows).copy(context, members).view(), options, context.options());
   } catch (const RowError& error) {
     throw RowError(members[error.row], error.fault);
   }
@@ -51,6 +51,7 @@ void add_class(Prototypes& prototypes, std::int32_t index, const Fit& own,
     if (own.sizes[i] == 0) continue;
     all.model.centers.append(own.model.centers.row(i));
     all.sizes.push_back(own.sizes[i]);
+    all.weights.push_back(own.weights[i]);
     prototypes.classes.push_back(index);
   }
   for (std::size_t i = 0; i < members.size(); ++i)
@@ -58,6 +59,18 @@ void add_class(Prototypes& prototypes, std::int32_t index, const Fit& own,
   all.error += own.error;
   all.iterations = std::max(all.iterations, own.iterations);
   all.converged &= own.converged;
+}
+
+/// For each row, the index of its class, or -1 for a gap.
+Labels classes_in(const data::TablePart& part, std::size_t column) {
+  Labels classes;
+  part.for_each_window([&](const RowRun& run) {
+    for (std::size_t i = 0; i < run.size(); ++i) {
+      const double cell = data::value_at(run.rows, i, column);
+      classes.push_back(std::isnan(cell) ? -1 : static_cast<std::int32_t>(cell));
+    }
+  });
+  return classes;
 }
 
 }  // namespace
@@ -109,14 +122,22 @@ TableFit fit_classifier(const Table& table, const std::string& target, const Tab
   with_target.profile = false;
   Target found{target};
   std::size_t unknown = 0;
-  const auto find_centers = [&](const MatrixView& rows, const FitOptions& search,
-                                const data::Classes& classes) {
-    Prototypes prototypes = fit_classifier(rows, classes.of_rows, search, run);
-    found = {target, classes.names, std::move(prototypes.classes)};
-    unknown = std::ranges::count(classes.of_rows, -1);
+  Context context(run);
+  data::LocalTable local(context, data::PagedTable::of(table), options.fit.weights);
+  data::TablePart& part = local.part;
+  const auto find_centers = [&](FitOptions search, const std::optional<data::Aside>& column) {
+    const Labels classes = classes_in(part, column->position);
+    const Pinned<double> weights = part.weights.pin(0, part.weights.size());
+    search.weights = weights;
+    Prototypes prototypes =
+        fit_classifier(part.encoded.whole(context.memory()).rows, classes, search, run);
+    found = {target, column->column.categories, std::move(prototypes.classes)};
+    unknown = std::ranges::count(classes, -1);
+    part.labels = Paged(std::move(prototypes.fit.labels));
     return std::move(prototypes.fit);
   };
-  TableFit result = data::fit_table(table, with_target, run, find_centers);
+  TableFit result = data::fit_table(context, local, with_target, find_centers);
+  result.labels = std::move(part.labels).to_vector();
   result.model.target = std::move(found);
   // Each center was fitted to one class, so that their agreement says nothing.
   result.model.record->truth.reset();

@@ -37,7 +37,7 @@ double difference(const ModelColumn& column, double cell, std::span<const double
 
 data::Conformed conformed_rows(Context& context, const TableModel& model, const Table& table,
                                std::span<const std::size_t> rows) {
-  const auto cells = std::make_shared<OwnedRows>(copy_rows(context, table.cells, rows));
+  const auto cells = std::make_shared<OwnedRows>(PagedRows(table.cells).copy(context, rows));
   return data::conform(context, model, {table.columns, cells->view(), cells, table.named});
 }
 

@@ -22,7 +22,7 @@ class Habits {
   /// Drops the empty clusters, and tells whether the run is over.
   bool after_move(const Pass& pass) {
     // The stored labels keep their numbers from before a drop, so closing ranks counts as a change.
-    const Labels& labels = engine_.shard().labels();
+    const Labels& labels = engine_.shard().labels().vector();
     const bool is_unchanged = labels == stored_;
     stored_ = labels;
 
@@ -145,7 +145,7 @@ Clustering cluster(const Table& table, const Flags& flags) {
   result.error = engine.space().error(engine.shard().error().value());
   result.model = model_without_centers(table, distance, fills, flags);
   result.model.centers = engine.shard().centers();
-  result.labels = engine.shard().take_labels();
+  result.labels = engine.shard().labels().vector();
   result.members = habits.members();
   add_notes(result, flags);
   return result;

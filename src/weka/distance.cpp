@@ -26,7 +26,7 @@ Feature feature_for(const Column& column, data::Extent range, bool unscaled) {
 }  // namespace
 
 std::vector<data::Extent> ranges_of(Context& context, const MatrixView& cells) {
-  return data::measure_extents(context, data::Group(cells), data::all_positions(cells.columns));
+  return data::measure_extents(context, cells, data::all_positions(cells.columns));
 }
 
 Distance Distance::over(Context& context, const Table& table, const DistanceFlags& flags) {

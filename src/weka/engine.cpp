@@ -14,7 +14,8 @@ Engine::Engine(Context& context, const MatrixView& cells, std::span<const double
                        .weights = weights,
                        .metric = distance.metric,
                        .features = distance.features,
-                       .clusters = most_centers},
+                       .clusters = most_centers,
+                       .resident = true},
                       Device::cpu);
 }
 

@@ -6,7 +6,6 @@
 
 #include "base/context.hpp"
 #include "fit/shards.hpp"
-#include "shard/cpu_shard.hpp"
 #include "weka/distance.hpp"
 
 namespace kentron::weka {
@@ -19,7 +18,7 @@ class Engine {
          const Distance& distance, std::size_t most_centers);
 
   [[nodiscard]] const Distance& distance() const { return distance_; }
-  [[nodiscard]] HostShard& shard() const { return dynamic_cast<HostShard&>(*ready_.shard); }
+  [[nodiscard]] LocalShard& shard() const { return *ready_.shard; }
   [[nodiscard]] const Space& space() const { return *ready_.space; }
 
   void place(const MatrixView& centers);

@@ -12,7 +12,6 @@
 #include "reference.hpp"
 #include "shard/cpu_shard.hpp"
 #include "simd/exact.hpp"
-#include "two_shards.hpp"
 
 namespace kentron::testing {
 namespace {

@@ -4,9 +4,8 @@
 #include <hwy/highway.h>
 #include <oneapi/tbb/global_control.h>
 
+#include "base/buffer.hpp"
 #include "cases.hpp"
-#include "shard/cpu_shard.hpp"
-#include "two_shards.hpp"
 
 namespace kentron::testing {
 
@@ -21,7 +20,7 @@ void for_each_target(const Work& work) {
   hwy::SetSupportedTargetsForTest(0);
 }
 
-/// Expects the same bits on each target, on several thread counts and over two shards.
+/// Expects the same bits on each target, on several thread counts and in little memory.
 inline void expect_each_way(const MatrixView& rows, const FitOptions& options,
                             const Fit& expected) {
   for_each_target([&] { EXPECT_TRUE(same_bits(fit(rows, options), expected)); });
@@ -30,11 +29,10 @@ inline void expect_each_way(const MatrixView& rows, const FitOptions& options,
     EXPECT_TRUE(same_bits(fit(rows, options, {.threads = threads}), expected))
         << threads << " threads";
   }
-  // Medians do not merge by tallies.
-  if (options.metric == Metric::manhattan) return;
-  for (const std::size_t cut : {std::size_t{0}, rows.rows * 2 / 5}) {
-    EXPECT_TRUE(same_bits(fit_in_two(rows, options, cut, make_cpu_shard, make_cpu_shard), expected))
-        << "cut at " << cut;
+  // Nothing fits in the first limit, and some arrays do in the second.
+  const std::size_t bytes = stored_values(rows).row_bytes();
+  for (const std::size_t memory : {bytes / 4 + 1, bytes + 16 * rows.rows}) {
+    EXPECT_TRUE(same_bits(fit(rows, options, {.memory = memory}), expected)) << memory << " bytes";
   }
 }
 

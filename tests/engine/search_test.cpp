@@ -10,6 +10,7 @@
 #include "planted.hpp"
 #include "reference.hpp"
 #include "space/mean_space.hpp"
+#include "sparse_rows.hpp"
 
 namespace kentron::testing {
 namespace {

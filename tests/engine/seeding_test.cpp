@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "base/random.hpp"
 #include "each_way.hpp"
 #include "reference.hpp"
 
