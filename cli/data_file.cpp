@@ -13,13 +13,16 @@ DataFile::DataFile(std::string path, const io::CsvOptions& csv, const RunOptions
 }
 
 void DataFile::read_to_fit(const TableOptions& options) {
-  table_ = work_on(path_, run_,
-                   [&] { return io::read_to_fit(*source_, data::with_asides_used(options)); });
+  table_ = work_on(path_, run_, [&] {
+    return io::read_to_fit(*source_, data::with_asides_used(options)).whole(Memory::unlimited());
+  });
 }
 
 void DataFile::read_to_predict(const TableModel& model, std::span<const std::size_t> further) {
   table_ = {};
-  table_ = work_on(path_, run_, [&] { return io::read_to_predict(*source_, model, further); });
+  table_ = work_on(path_, run_, [&] {
+    return io::read_to_predict(*source_, model, further).whole(Memory::unlimited());
+  });
 }
 
 void DataFile::write_results(io::Output& output, const io::RowResults& results) const {

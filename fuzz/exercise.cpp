@@ -28,7 +28,8 @@ TableFit fit_briefly(io::Source& source) {
   options.fit.max_iter = 1;
   options.profile = true;
   try {
-    return fit(io::read_to_fit(source, options), options, on_one_thread());
+    return fit(io::read_to_fit(source, options).whole(Memory::unlimited()), options,
+               on_one_thread());
   } catch (const CellError& error) {
     throw DataError(source.place_of(error.row, error.column));
   }
@@ -67,7 +68,8 @@ void exercise_data(const std::string& name, const io::Bytes& bytes) {
   io::write_results(nowhere, *source, {result->labels, result->sizes.size()});
   io::write_centers(nowhere, result->model);
   const TableModel model = io::parse_model(io::format_model(result->model));
-  const Table again = io::read_to_predict(*io::open_source(name, bytes), model);
+  const Table again =
+      io::read_to_predict(*io::open_source(name, bytes), model).whole(Memory::unlimited());
   if (predict(model, again, on_one_thread()).labels != result->labels) {
     throw std::logic_error("predict gives other labels than the fit");
   }

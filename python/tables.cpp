@@ -78,7 +78,8 @@ TableOptions table_options(const nb::dict& settings, const Weights& weights) {
 
 /// An array counts as a table without a header.
 Table table_to_fit(const Cells& cells, const TableOptions& options, const RunOptions& run) {
-  Table table = io::read_to_fit(*cells.source(run), data::with_asides_used(options));
+  Table table = io::read_to_fit(*cells.source(run), data::with_asides_used(options))
+                    .whole(Memory::unlimited());
   table.vectors = false;
   return table;
 }
@@ -141,7 +142,7 @@ nb::tuple classify_rows(const Rows& rows, const Weights& weights, const nb::dict
 nb::tuple label_table(const TableModel& model, const Cells& cells, bool distances, const Run& how) {
   const RunOptions run = options_of(how);
   TablePrediction found = without_gil([&] {
-    const Table table = io::read_to_predict(*cells.source(run), model);
+    const Table table = io::read_to_predict(*cells.source(run), model).whole(Memory::unlimited());
     return distances ? assess(model, table, run) : predict(model, table, run);
   });
   return nb::make_tuple(array_of(std::move(found.labels)), array_of(std::move(found.distances)),
@@ -167,7 +168,8 @@ std::string page_of(const TableModel& model, const Cells& cells, const Run& how)
     std::erase_if(further, [&](std::size_t j) {
       return std::ranges::find(present, model.columns[j].name) == present.end();
     });
-    return report::html_page(model, io::read_to_predict(*source, model, further), run);
+    return report::html_page(
+        model, io::read_to_predict(*source, model, further).whole(Memory::unlimited()), run);
   });
 }
 

@@ -100,6 +100,11 @@ std::shared_ptr<void> Memory::claim(std::size_t bytes) const {
 
 std::size_t Memory::window_bytes() const { return limit() / 8; }
 
+std::size_t Memory::window_bytes(std::size_t wanted) const {
+  const bool free = most_ == SIZE_MAX || (most_ == 0 && wanted <= kFreeBytes);
+  return free ? wanted : std::min(wanted, window_bytes());
+}
+
 std::size_t Memory::window_rows(std::size_t paged_bytes) const {
   return paged_bytes == 0 ? SIZE_MAX : std::max(window_bytes() / paged_bytes, kLeastWindowRows);
 }

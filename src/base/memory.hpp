@@ -33,6 +33,9 @@ class Memory {
   /// How much of the files may be mapped at once.
   [[nodiscard]] std::size_t window_bytes() const;
 
+  /// The same, but no more than `wanted`. It is quick if that is little.
+  [[nodiscard]] std::size_t window_bytes(std::size_t wanted) const;
+
   /// The rows of a window, if each has so many bytes in files.
   [[nodiscard]] std::size_t window_rows(std::size_t paged_bytes) const;
 

@@ -83,7 +83,7 @@ void PagedRows::append(const PagedRows& more, std::size_t index) {
   }
 }
 
-Window PagedRows::grow(const Memory& memory, std::size_t count) {
+Window PagedRows::grow(const Memory& memory, std::size_t count, std::optional<std::size_t> index) {
   const std::size_t bytes = count * shape_.row_bytes();
   Paged<std::byte> room;
   if (memory.claim(bytes)) {
@@ -92,7 +92,7 @@ Window PagedRows::grow(const Memory& memory, std::size_t count) {
     if (!spool_) spool_ = std::make_shared<TemporaryFile>();
     room = {spool_, spool_->grow(bytes), bytes};
   }
-  stretches_.push_back({std::move(room), size(), next_index(), count});
+  stretches_.push_back({std::move(room), size(), index.value_or(next_index()), count});
   shape_.rows += count;
   return window(size() - count, count);
 }

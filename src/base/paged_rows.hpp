@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -50,7 +51,8 @@ class PagedRows {
   void append(const PagedRows& more, std::size_t index);
 
   /// Adds rows with unset values, in memory while there is room and then in a temporary file.
-  Window grow(const Memory& memory, std::size_t count);
+  /// Their indices follow on, or start at `index`.
+  Window grow(const Memory& memory, std::size_t count, std::optional<std::size_t> index = {});
   /// Drops the last rows that `grow` added, so that `count` are left in all.
   void shrink(std::size_t count);
 

@@ -25,7 +25,6 @@ ArrowBatches::ArrowBatches(ArrowArrayStream& stream) {
     if (batch.release == nullptr) break;
     add_batch(batch);
   }
-  if (rows() == 0) throw DataError("there are no rows");
 }
 
 void ArrowBatches::read_schema(const ArrowSchema& schema) {

@@ -60,24 +60,19 @@ class TableMaker {
   TableMaker(const ArrowBatches& batches, std::span<const Need> needs, const NaValues& na)
       : batches_(batches), needs_(needs), gaps_(na), codes_(needs.size()) {}
 
-  Table make(Context& context) && {
+  std::vector<Column> make(Context& context, double* cells) && {
     std::vector<std::size_t> coded;
     for (std::size_t j = 0; j < needs_.size(); ++j) {
-      table_.columns.push_back(column_at(j));
+      columns_.push_back(column_at(j));
       if (reads_texts(j) || !batches_.type(j).unreadable.empty()) coded.push_back(j);
     }
     constexpr std::size_t kCellCost = 64;
     context.parallel(coded.size(), kCellCost * batches_.rows(), [&](const Share& share) {
       for (std::size_t i = share.first; i < share.end(); ++i) code_column(coded[i]);
     });
-    const Rows rows = Rows::allocate(batches_.rows(), needs_.size());
-    context.parallel(rows.view.rows, kCellCost * needs_.size(),
-                     [&](const Share& share) { fill(share, rows.writable); });
-    table_.named = batches_.header().in_file;
-    table_.cells = rows.view;
-    table_.owner = rows.owner;
-    table_.expendable = true;
-    return std::move(table_);
+    context.parallel(batches_.rows(), kCellCost * needs_.size(),
+                     [&](const Share& share) { fill(share, cells); });
+    return std::move(columns_);
   }
 
  private:
@@ -109,17 +104,16 @@ class TableMaker {
       codes_[j] = code_cells(batches_, j, [&](std::string_view text) {
         return gaps_.among_numbers(text) ? kNull : 0;
       });
-    } else if (needs_[j] != Need::role || table_.columns[j].declared || !list_few_texts(j)) {
+    } else if (needs_[j] != Need::role || columns_[j].declared || !list_few_texts(j)) {
       Listing listing;
       codes_[j] = code_cells(batches_, j, [&](std::string_view text) { return listing.add(text); });
-      table_.columns[j].values.assign(listing.texts().begin(), listing.texts().end());
+      columns_[j].values.assign(listing.texts().begin(), listing.texts().end());
     }
   }
 
   /// Saves listing identifiers. False if the texts are many and some are numbers, which only the
   /// whole list can sort out.
   bool list_few_texts(std::size_t j) {
-    constexpr std::size_t kMostListed = 2 * kMostCategories;
     Listing listing;
     bool has_numbers = false;
     const auto is_full = [&] { return listing.texts().size() > kMostListed; };
@@ -128,7 +122,7 @@ class TableMaker {
       has_numbers = has_numbers || number_in(text);
       return gaps_.among_words(text) ? kNull : static_cast<std::int32_t>(listing.texts().size());
     });
-    Column& column = table_.columns[j];
+    Column& column = columns_[j];
     if (!is_full()) {
       column.values.assign(listing.texts().begin(), listing.texts().end());
       return true;
@@ -146,7 +140,7 @@ class TableMaker {
     }
     recoded.push_back(0);  // for the words past the list
     for (std::int32_t& code : codes_[j]) code = code == kNull ? kNull : recoded[code];
-    table_.columns[j].type = are_dates(words) ? Column::Type::date : Column::Type::many;
+    columns_[j].type = are_dates(words) ? Column::Type::date : Column::Type::many;
     return true;
   }
 
@@ -182,16 +176,16 @@ class TableMaker {
   Gaps gaps_;
   /// Empty for the columns that are read as numbers.
   std::vector<Codes> codes_;
-  Table table_;
+  std::vector<Column> columns_;
 };
 
 }  // namespace
 
-Table arrow_table(const ArrowBatches& batches, std::span<const Need> needs, const NaValues& na,
-                  const RunOptions& run) {
+std::vector<Column> read_arrow_cells(const ArrowBatches& batches, std::span<const Need> needs,
+                                     const NaValues& na, const RunOptions& run, double* cells) {
   validate(run);
   Context context(run);
-  return TableMaker(batches, needs, na).make(context);
+  return TableMaker(batches, needs, na).make(context, cells);
 }
 
 }  // namespace kentron::data
@@ -199,7 +193,8 @@ Table arrow_table(const ArrowBatches& batches, std::span<const Need> needs, cons
 kentron::Table kentron::read_arrow(ArrowArrayStream& stream, const RunOptions& run) {
   const data::ArrowBatches batches(stream);
   const std::vector needs(batches.header().names.size(), data::Need::values);
-  Table table = data::arrow_table(batches, needs, {}, run);
-  table.expendable = false;
-  return table;
+  if (batches.rows() == 0) throw DataError("there are no rows");
+  const data::Rows rows = data::Rows::allocate(batches.rows(), needs.size());
+  return {data::read_arrow_cells(batches, needs, {}, run, rows.writable), rows.view, rows.owner,
+          batches.header().in_file};
 }

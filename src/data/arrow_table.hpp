@@ -14,8 +14,8 @@ enum class Need {
   categories,  ///< all of them, and integers as texts, since float64 would confuse long ones
 };
 
-/// `needs` has an entry for each column. The cells are expendable.
-Table arrow_table(const ArrowBatches& batches, std::span<const Need> needs, const NaValues& na,
-                  const RunOptions& run);
+/// `needs` has an entry for each column, and `cells` has room for all the rows.
+std::vector<Column> read_arrow_cells(const ArrowBatches& batches, std::span<const Need> needs,
+                                     const NaValues& na, const RunOptions& run, double* cells);
 
 }  // namespace kentron::data

@@ -15,6 +15,8 @@ constexpr std::string_view kIdentifierReason = "identifiers or free text";
 
 /// More different texts than this are identifiers or free text.
 constexpr std::size_t kMostCategories = 100;
+/// Where readers stop listing: enough over that limit that the close cases are judged in full.
+constexpr std::size_t kMostListed = 2 * kMostCategories;
 
 /// One of a column's different texts, and the number of cells that hold it.
 struct Value {

@@ -24,9 +24,9 @@ class ArffSource final : public Source {
 
   [[nodiscard]] const data::Header& header() const override { return header_; }
 
-  Table read(std::span<const Wanted>, const NaValues&) override {
+  data::PagedTable read(std::span<const Wanted>, const NaValues&) override {
     if (arff_.table().cells.rows == 0) throw DataError("there are no rows");
-    return arff_.table();
+    return data::PagedTable::of(arff_.table());
   }
 
   [[nodiscard]] std::string place_of(std::size_t row, std::size_t column) const override {

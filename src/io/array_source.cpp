@@ -25,7 +25,9 @@ class ArraySource final : public Source {
 
   [[nodiscard]] const data::Header& header() const override { return header_; }
 
-  Table read(std::span<const Wanted>, const NaValues&) override { return table_; }
+  data::PagedTable read(std::span<const Wanted>, const NaValues&) override {
+    return data::PagedTable::of(table_);
+  }
 
   [[nodiscard]] std::string place_of(std::size_t row, std::size_t column) const override {
     return fmt::format("row {}, column {}", row + 1, column + 1);

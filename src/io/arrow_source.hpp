@@ -14,7 +14,7 @@ class ArrowSource : public Source {
       : batches_(std::move(batches)), run_(std::move(run)) {}
 
   [[nodiscard]] const data::Header& header() const override { return batches_->header(); }
-  Table read(std::span<const Wanted> wanted, const NaValues& na) override;
+  data::PagedTable read(std::span<const Wanted> wanted, const NaValues& na) override;
   [[nodiscard]] std::string place_of(std::size_t row, std::size_t column) const override;
   /// Only the library that made the data can write it.
   void write(Output& output, const RowResults& results) const override;

@@ -15,7 +15,7 @@ Table read_centers(const std::string& path) {
   const std::unique_ptr<Source> source = open_source(path);
   // Only the data can tell which of these texts are numbers, categories or gaps.
   const std::vector<Wanted> wanted(source->header().names.size(), {Wanted::As::text});
-  Table table = source->read(wanted, {.usual = false});
+  Table table = source->read(wanted, {.usual = false}).whole(Memory::unlimited());
   for (Column& column : table.columns) {
     column.name = restore_formula(column.name);
     for (std::string& value : column.values) value = restore_formula(value);

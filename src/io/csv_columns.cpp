@@ -21,9 +21,6 @@ namespace {
 
 using As = Wanted::As;
 
-/// Enough over the library's limit that it is the library that decides the close cases.
-constexpr std::size_t kMostListed = 2 * data::kMostCategories;
-
 class ColumnReader {
  public:
   ColumnReader(const CsvText& csv, std::span<const Wanted> wanted, const NaValues& na, char decimal)
@@ -59,7 +56,7 @@ class ColumnReader {
   [[nodiscard]] std::size_t chunk_count() const { return csv_.chunks().size(); }
   [[nodiscard]] double* row(std::size_t i) const { return rows_.writable + i * ways_.size(); }
   [[nodiscard]] std::size_t limit(std::size_t j) const {
-    return wanted_[j].as == As::listed || wanted_[j].as == As::text ? SIZE_MAX : kMostListed;
+    return wanted_[j].as == As::listed || wanted_[j].as == As::text ? SIZE_MAX : data::kMostListed;
   }
 
   /// Reads these columns, and returns those that have both numbers and labels.

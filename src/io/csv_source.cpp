@@ -38,7 +38,7 @@ class CsvSource final : public Source {
     return notes;
   }
 
-  Table read(std::span<const Wanted> wanted, const NaValues& na) override {
+  data::PagedTable read(std::span<const Wanted> wanted, const NaValues& na) override {
     std::vector<std::size_t> used;
     for (std::size_t j = 0; j < wanted.size(); ++j) {
       if (wanted[j].as != Wanted::As::unused) used.push_back(j);
@@ -46,7 +46,7 @@ class CsvSource final : public Source {
     if (!decimal_) decimal_ = find_decimal_mark(csv_, used);
     CsvColumns columns = read_columns(csv_, wanted, na, *decimal_);
     shape_ = std::move(columns.shape);
-    return std::move(columns.table);
+    return data::PagedTable::of(columns.table);
   }
 
   [[nodiscard]] std::string place_of(std::size_t row, std::size_t column) const override {

@@ -39,7 +39,7 @@ class SheetSource final : public Source {
     return all;
   }
 
-  Table read(std::span<const Wanted> wanted, const NaValues& na) override {
+  data::PagedTable read(std::span<const Wanted> wanted, const NaValues& na) override {
     return naming_rows([&] { return csv_->read(wanted, na); });
   }
 

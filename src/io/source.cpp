@@ -1,8 +1,5 @@
 #include "io/source.hpp"
 
-#include <algorithm>
-
-#include "data/texts.hpp"
 #include "io/arff_header.hpp"
 #include "io/arff_source.hpp"
 #include "io/array_source.hpp"
@@ -15,18 +12,6 @@
 namespace kentron::io {
 
 using As = Wanted::As;
-
-/// Programs write True, TRUE or true, so a table takes the spelling that the model knows.
-static void respell_booleans(Column& column, const std::vector<std::string>& categories) {
-  for (const std::string& category : categories) {
-    const std::string word = data::lower_case(category);
-    if ((word != "true" && word != "false") || std::ranges::count(column.values, category) > 0) {
-      continue;
-    }
-    const auto same = std::ranges::find(column.values, word, data::lower_case);
-    if (same != column.values.end() && std::ranges::count(categories, *same) == 0) *same = category;
-  }
-}
 
 std::unique_ptr<Source> open_source(const std::string& path, const CsvOptions& options) {
   return open_source(path, read_file(path), options);
@@ -48,41 +33,25 @@ std::unique_ptr<Source> open_source(const std::string& path, Bytes bytes,
 }
 
 Table read_whole(Source& source) {
-  Table table = source.read(std::vector<Wanted>(source.header().names.size(), {As::listed}), {});
+  const std::vector<Wanted> wanted(source.header().names.size(), {As::listed});
+  Table table = source.read(wanted, {}).whole(Memory::unlimited());
   table.expendable = false;
   return table;
 }
 
-Table read_to_fit(Source& source, const TableOptions& options) {
-  std::vector<Wanted> wanted;
-  for (const data::Choice& choice : data::choices_for(source.header(), options)) {
-    wanted.push_back({choice.weights           ? As::number
-                      : !choice.reason.empty() ? As::unused
-                      : choice.categorical     ? As::text
-                      : choice.asked_for       ? As::listed
-                                               : As::guess});
-  }
-  return source.read(wanted, options.na);
+data::PagedTable read_to_fit(Source& source, const TableOptions& options) {
+  return source.read(wanted_to_fit(source.header(), options), options.na);
 }
 
-Table read_to_predict(Source& source, const TableModel& model) {
-  std::vector<Wanted> wanted(source.header().names.size(), {As::unused});
-  const std::vector<std::size_t> used = model.used();
-  const std::vector<std::size_t> positions = data::match_columns(model, source.header());
-  for (std::size_t j = 0; j < used.size(); ++j) {
-    const ModelColumn& column = model.columns[used[j]];
-    const As numbers = column.is_date ? As::listed : As::number;
-    wanted[positions[j]] = {column.role() == Role::numeric ? numbers : As::text, column.categories};
-  }
-  Table table = source.read(wanted, model.na);
-  for (std::size_t j = 0; j < used.size(); ++j) {
-    respell_booleans(table.columns[positions[j]], model.columns[used[j]].categories);
-  }
+data::PagedTable read_to_predict(Source& source, const TableModel& model) {
+  const std::vector<Wanted> wanted = wanted_to_predict(source.header(), model);
+  data::PagedTable table = source.read(wanted, model.na);
+  respell_booleans(table.head.columns, wanted);
   return table;
 }
 
-Table read_to_predict(Source& source, const TableModel& model,
-                      std::span<const std::size_t> further) {
+data::PagedTable read_to_predict(Source& source, const TableModel& model,
+                                 std::span<const std::size_t> further) {
   TableModel wanted{.columns = model.columns, .named = model.named, .na = model.na};
   for (const std::size_t j : further) {
     wanted.columns[j] = {.name = model.columns[j].name, .feature = {Feature::Kind::mode}};

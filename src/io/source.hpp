@@ -7,10 +7,11 @@
 #include <string>
 #include <vector>
 
+#include "data/paged_table.hpp"
 #include "io/csv_layout.hpp"
 #include "io/input.hpp"
 #include "io/output.hpp"
-#include "kentron/table_model.hpp"
+#include "io/wanted.hpp"
 
 namespace kentron::io {
 
@@ -28,21 +29,6 @@ struct RowResults {
   std::span<const std::string> classes{};
 };
 
-/// How a column is to be read, where the file does not declare its type.
-struct Wanted {
-  enum class As {
-    guess,   ///< by its cells; it may turn out `many`
-    listed,  ///< by its cells, and text is listed however many values it has
-    number,
-    text,
-    unused,  ///< `many`: only its gaps are found
-  };
-
-  As as = As::guess;
-  /// Texts that are categories even if they are spelled like a gap.
-  std::span<const std::string> categories{};
-};
-
 /// A data file of any format. Its errors do not name the file: see `about_file`.
 class Source {
  public:
@@ -54,7 +40,7 @@ class Source {
 
   /// Every column of every row; there is at least one row. `wanted` has an entry for each column.
   /// The values of a CSV column are listed in order of first appearance.
-  virtual Table read(std::span<const Wanted> wanted, const NaValues& na) = 0;
+  virtual data::PagedTable read(std::span<const Wanted> wanted, const NaValues& na) = 0;
   /// Where a cell is, in words for a message.
   [[nodiscard]] virtual std::string place_of(std::size_t row, std::size_t column) const = 0;
   /// Writes every row, followed by its results. Call `read` first.
@@ -73,14 +59,14 @@ std::unique_ptr<Source> open_source(const std::string& path, Bytes bytes,
 Table read_whole(Source& source);
 
 /// The table as `fit` needs it. Its cells may be expendable.
-Table read_to_fit(Source& source, const TableOptions& options);
+data::PagedTable read_to_fit(Source& source, const TableOptions& options);
 
 /// The table as `predict` needs it. Its cells may be expendable.
-Table read_to_predict(Source& source, const TableModel& model);
+data::PagedTable read_to_predict(Source& source, const TableModel& model);
 
 /// Also reads the left-out columns at these positions of the model, as text.
-Table read_to_predict(Source& source, const TableModel& model,
-                      std::span<const std::size_t> further);
+data::PagedTable read_to_predict(Source& source, const TableModel& model,
+                                 std::span<const std::size_t> further);
 
 /// Writes the rows with their results, or the labels alone if the name ends in .npy.
 void write_results(Output& output, const Source& source, const RowResults& results);

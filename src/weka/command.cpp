@@ -73,7 +73,8 @@ class Command {
     return io::about_file(path, [&] {
       const io::Bytes text = read_text(path);
       const auto source = io::open_source(path, text);
-      TablePrediction prediction = predict(model_, io::read_to_predict(*source, model_));
+      TablePrediction prediction =
+          predict(model_, io::read_to_predict(*source, model_).whole(Memory::unlimited()));
       tell(source->notes());
       tell(prediction.notes);
       const bool prints_cells = flags_.listed_columns && !flags_.listed_columns->empty();

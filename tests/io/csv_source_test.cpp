@@ -29,7 +29,7 @@ constexpr double kGap = -77;
 Reading read(const std::string& text, const CsvOptions& options = {}) {
   try {
     const auto source = make_csv_source(Bytes::holding(text), options);
-    const Table table = read_to_fit(*source, {});
+    const Table table = read_to_fit(*source, {}).whole(Memory::unlimited());
     Values values = widened(table.cells).values;
     std::replace_if(
         values.begin(), values.end(), [](double x) { return std::isnan(x); }, kGap);
