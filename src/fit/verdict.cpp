@@ -14,6 +14,8 @@ namespace {
 // Its score is flat, or peaks at an end of the range.
 constexpr double kSureSilhouette = 0.65;
 constexpr double kClearSilhouette = 0.45;
+/// Clusters that each hold several groups of a grid reach up to this.
+constexpr double kPlaneSilhouette = 0.5;
 constexpr double kLeastSilhouette = 0.1;
 constexpr double kClearPeak = 1.3;
 constexpr double kAlike = 0.95;
@@ -87,7 +89,7 @@ bool still_rising(std::span<const KScore> scores, const KScore& picked) {
       top > picked.silhouette && top > 1.2 * scores[scores.size() / 2].silhouette;
   // So it is with groups that fill a plane, where a small k may lead by chance.
   const bool is_level =
-      picked.silhouette < kClearSilhouette && std::ranges::any_of(scores, [&](const KScore& score) {
+      picked.silhouette < kPlaneSilhouette && std::ranges::any_of(scores, [&](const KScore& score) {
         return near_top(scores, score) && ties(score, picked);
       });
   return picked.error > 0 &&

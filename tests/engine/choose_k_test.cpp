@@ -36,6 +36,14 @@ TEST(ChooseK, AnOpenRangeGrowsToThePlantedGroups) {
   }
 }
 
+TEST(ChooseK, AnOpenRangeGrowsWhateverTheSeed) {
+  const Planted planted(std::vector<std::size_t>(40, 100));
+  for (std::uint64_t seed = 1; seed <= 6; ++seed) {
+    const Fit found = fit(planted.rows.view(), {.k_range = KRange::automatic(), .seed = seed});
+    EXPECT_EQ(found.sizes.size(), 40) << seed;
+  }
+}
+
 TEST(ChooseK, SaysWhenThereAreNoClearGroupsOrTheRangeEndsTooSoon) {
   Random random(1);
   for (const std::size_t columns : {1, 2, 3, 10}) {
