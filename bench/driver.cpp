@@ -14,6 +14,7 @@
 #include <string>
 #include <vector>
 
+#include "base/buffer.hpp"
 #include "io/source.hpp"
 #include "kentron/classifier.hpp"
 #include "kentron/explanation.hpp"
@@ -113,7 +114,7 @@ class Given {
 template <class T>
 void distances(const Model& model, const MatrixView& rows) {
   const std::size_t count = rows.rows * model.centers.rows;
-  transform(model, rows, std::span(std::make_unique_for_overwrite<T[]>(count).get(), count));
+  transform(model, rows, std::span(Buffer<T>(count).data(), count));
 }
 
 Work file_work(const std::string& task, const Given& given) {
@@ -175,8 +176,9 @@ Work prepare(const std::string& task, const Given& given) {
   if (task == "encode" || task == "decode") {
     const Quantizer quantizer = train_quantizer(rows, given.quantizer(0)).quantizer;
     if (task == "encode") return [&, quantizer](auto) { encode(quantizer, rows); };
-    return [quantizer, codes = std::get<0>(encode(quantizer, rows))](auto) {
-      decode(quantizer, std::span(codes));
+    return [&, quantizer, codes = std::get<0>(encode(quantizer, rows))](auto) {
+      const std::size_t count = rows.rows * rows.columns;
+      decode(quantizer, std::span(codes), std::span(Buffer<float>(count).data(), count));
     };
   }
   if (task == "palette") {

@@ -21,13 +21,12 @@ Quantizer quantizer_of(const Codebooks& codebooks) {
   return quantizer;
 }
 
-template <class Vectors>
-nb::object rows_of(Vectors vectors, std::size_t rows, std::size_t columns) {
+nb::object rows_of(Codes codes, std::size_t rows, std::size_t columns) {
   return std::visit(
       [&]<class T>(std::vector<T>& values) {
         return array_of<T>(std::move(values), {rows, columns});
       },
-      vectors);
+      codes);
 }
 
 nb::tuple train(const Rows& rows, std::int64_t n_codes, std::int64_t n_subspaces,
@@ -49,16 +48,18 @@ nb::object encode_rows(const Codebooks& codebooks, const Rows& rows, const Run& 
                  rows.view().rows, codebooks.size());
 }
 
-nb::object decode_rows(const Codebooks& codebooks, const CodeArray& codes, const Run& run) {
+template <class T>
+void decode_rows(const Codebooks& codebooks, const CodeArray& codes,
+                 const nb::ndarray<T, nb::c_contig, nb::device::cpu>& rows, const Run& run) {
   const Quantizer quantizer = quantizer_of(codebooks);
-  const auto as = [&]<class T>(T) -> CodesView {
-    return std::span(static_cast<const T*>(codes.data()), codes.nbytes() / sizeof(T));
+  const auto as = [&]<class Code>(Code) -> CodesView {
+    return std::span(static_cast<const Code*>(codes.data()), codes.nbytes() / sizeof(Code));
   };
   const CodesView view = codes.itemsize() == 1   ? as(std::uint8_t{})
                          : codes.itemsize() == 2 ? as(std::uint16_t{})
                                                  : as(std::uint32_t{});
-  return rows_of(without_gil([&] { return decode(quantizer, view, options_of(run)); }),
-                 codes.shape(0), quantizer.columns());
+  without_gil(
+      [&] { decode(quantizer, view, std::span(rows.data(), rows.size()), options_of(run)); });
 }
 
 }  // namespace
@@ -66,7 +67,8 @@ nb::object decode_rows(const Codebooks& codebooks, const CodeArray& codes, const
 void define_quantizer(nb::module_& module) {
   module.def("train_quantizer", train);
   module.def("encode", encode_rows);
-  module.def("decode", decode_rows);
+  module.def("decode", decode_rows<float>);
+  module.def("decode", decode_rows<double>);
 }
 
 }  // namespace kentron::python

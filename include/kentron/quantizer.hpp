@@ -31,7 +31,7 @@ struct Quantizer {
 
   /// For each sub-space, in the order of the columns, one row for each code.
   std::vector<Matrix> codebooks;
-  /// That of the rows it was trained on, and of those it decodes.
+  /// That of the rows it was trained on.
   ElementType type = ElementType::float64;
 };
 
@@ -46,8 +46,6 @@ using Codes =
 /// Codes of any of those types, in memory that the caller owns.
 using CodesView = std::variant<std::span<const std::uint8_t>, std::span<const std::uint16_t>,
                                std::span<const std::uint32_t>>;
-/// Row after row, in the quantizer's type.
-using DecodedRows = std::variant<std::vector<float>, std::vector<double>>;
 
 /// The rows are dense and in host memory, here and in `encode`.
 QuantizerFit train_quantizer(const MatrixView& rows, const QuantizerOptions& options,
@@ -56,7 +54,11 @@ QuantizerFit train_quantizer(const MatrixView& rows, const QuantizerOptions& opt
 /// In each sub-space, what `predict` gives: the nearest center, and the lowest code in a tie.
 Codes encode(const Quantizer& quantizer, const MatrixView& rows, const RunOptions& run = {});
 
-DecodedRows decode(const Quantizer& quantizer, const CodesView& codes, const RunOptions& run = {});
+/// Writes the rows that the codes stand for, one after another.
+void decode(const Quantizer& quantizer, const CodesView& codes, std::span<float> rows,
+            const RunOptions& run = {});
+void decode(const Quantizer& quantizer, const CodesView& codes, std::span<double> rows,
+            const RunOptions& run = {});
 
 /// Throws the OptionError that `train_quantizer` would, before any data is at hand.
 void validate(const QuantizerOptions& options);

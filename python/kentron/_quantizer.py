@@ -127,7 +127,10 @@ class Quantizer(Estimator):
         if given.size and not (given.min() >= 0 and given.max() < count):
             raise ValueError(f"codes must lie from 0 to {count - 1}")
         narrow = np.require(given, np.min_scalar_type(count - 1), ["C", "A"])
-        return _core.decode(self.codebooks_, narrow, self._run())
+        columns = sum(codebook.shape[1] for codebook in self.codebooks_)
+        rows = np.empty((len(narrow), columns), self.codebooks_[0].dtype)
+        _core.decode(self.codebooks_, narrow, rows, self._run())
+        return rows
 
     def _as_saved(self) -> tuple[_core.Model, State]:
         first, *further = self.codebooks_

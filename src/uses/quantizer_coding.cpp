@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
 #include <functional>
 #include <utility>
 
@@ -61,30 +62,61 @@ std::vector<Code> encode_as(const Quantizer& quantizer, const MatrixView& rows,
   return codes;
 }
 
+/// In the type of the rows. A center is copied in whole pieces, which take a fraction of the time
+/// of a copy whose size is not known when compiling.
+template <class T>
+class Codebook {
+ public:
+  static constexpr std::size_t kPiece = 32 / sizeof(T);
+
+  explicit Codebook(const Matrix& book)
+      : width_(book.columns), values_(book.values.size() + kPiece) {
+    std::ranges::copy(book.values, values_.begin());
+  }
+
+  /// Returns the end of the center. It may write up to a piece beyond that, but not past `end`.
+  T* copy(std::size_t code, T* to, const T* end) const {
+    const T* from = &values_[code * width_];
+    if (std::cmp_less(end - to, width_ + kPiece)) return std::copy_n(from, width_, to);
+    for (std::size_t j = 0; j < width_; j += kPiece)
+      std::memcpy(to + j, from + j, kPiece * sizeof(T));
+    return to + width_;
+  }
+
+ private:
+  std::size_t width_;
+  std::vector<T> values_;
+};
+
 template <class T, class Code>
-std::vector<T> decode_as(const Quantizer& quantizer, std::span<const Code> codes,
-                         const RunOptions& run) {
+void decode_as(const Quantizer& quantizer, std::span<const Code> codes, std::span<T> values,
+               const RunOptions& run) {
+  validate(run);
   const std::size_t code_count = count_codes(quantizer);
   const std::size_t count = quantizer.codebooks.size();
   if (codes.size() % count != 0) {
     throw DataError(fmt::format("{} codes do not make rows of {}", codes.size(), count));
   }
-  const auto bad = std::ranges::find_if(codes, [&](Code code) { return code >= code_count; });
-  if (bad != codes.end()) {
+  const auto is_bad = [&](Code code) { return code >= code_count; };
+  if (!codes.empty() && is_bad(std::ranges::max(codes))) {
+    const auto bad = std::ranges::find_if(codes, is_bad);
     throw RowError((bad - codes.begin()) / count,
                    fmt::format("has the code {}, but the last is {}", *bad, code_count - 1));
   }
+  const std::size_t rows = codes.size() / count;
   const std::size_t columns = quantizer.columns();
-  std::vector<T> values = large_vector<T>(codes.size() / count * columns);
-  Context(run).parallel(codes.size() / count, 8 * columns, [&](const Share& share) {
+  if (values.size() != rows * columns) {
+    throw OptionError(fmt::format("there is room for {} values, but {} are needed", values.size(),
+                                  rows * columns));
+  }
+  const std::vector<Codebook<T>> books(quantizer.codebooks.begin(), quantizer.codebooks.end());
+  Context(run).parallel(rows, 8 * columns, [&](const Share& share) {
     T* to = &values[share.first * columns];
-    const Code* code = &codes[share.first * count];
-    for (std::size_t i = 0; i < share.count; ++i) {
-      for (const Matrix& book : quantizer.codebooks)
-        to = std::ranges::copy(book.row(*code++), to).out;
+    const T* end = to + share.count * columns;
+    for (const Code* code = &codes[share.first * count]; to < end;) {
+      for (const Codebook<T>& book : books) to = book.copy(*code++, to, end);
     }
   });
-  return values;
 }
 
 }  // namespace
@@ -108,14 +140,14 @@ Codes encode(const Quantizer& quantizer, const MatrixView& rows, const RunOption
   return encode_as<std::uint32_t>(quantizer, rows, run);
 }
 
-DecodedRows decode(const Quantizer& quantizer, const CodesView& codes, const RunOptions& run) {
-  validate(run);
-  return std::visit(
-      [&](auto typed) -> DecodedRows {
-        if (quantizer.type == ElementType::float32) return decode_as<float>(quantizer, typed, run);
-        return decode_as<double>(quantizer, typed, run);
-      },
-      codes);
+void decode(const Quantizer& quantizer, const CodesView& codes, std::span<float> rows,
+            const RunOptions& run) {
+  std::visit([&](auto typed) { decode_as(quantizer, typed, rows, run); }, codes);
+}
+
+void decode(const Quantizer& quantizer, const CodesView& codes, std::span<double> rows,
+            const RunOptions& run) {
+  std::visit([&](auto typed) { decode_as(quantizer, typed, rows, run); }, codes);
 }
 
 }  // namespace kentron

@@ -40,9 +40,9 @@ void check_round_trip(std::size_t columns, std::int64_t subspaces) {
   const MatrixView rows(values.data(), kRows, columns);
   const Quantizer quantizer = train_quantizer(rows, {8, subspaces}).quantizer;
   const auto codes = std::get<std::vector<std::uint8_t>>(encode(quantizer, rows));
-  const auto decoded = std::get<std::vector<T>>(decode(quantizer, std::span(codes)));
+  std::vector<T> decoded(values.size());
+  decode(quantizer, std::span(codes), decoded);
   ASSERT_EQ(codes.size(), kRows * subspaces);
-  ASSERT_EQ(decoded.size(), values.size());
   for (std::size_t i = 0, at = 0; i < codes.size(); ++i) {
     const Matrix& book = quantizer.codebooks[i % subspaces];
     ASSERT_EQ(codes[i], nearest_code(book, &values[at]));
@@ -115,8 +115,10 @@ TEST(Quantizer, RefusesWhatCannotBeDone) {
   refused("no codebooks", [&] { encode({}, rows); });
 
   const std::vector<std::uint16_t> codes{0, 1, 4, 0};
-  refused("index 1 has the code 4", [&] { decode(quantizer, std::span(codes)); });
-  refused("rows of 2", [&] { decode(quantizer, std::span(codes).first(3)); });
+  std::vector<double> room(1);
+  refused("index 1 has the code 4", [&] { decode(quantizer, std::span(codes), room); });
+  refused("rows of 2", [&] { decode(quantizer, std::span(codes).first(3), room); });
+  EXPECT_THROW(decode(quantizer, std::span(codes).first(2), room), OptionError);
 
   values[8000 * 4 + 3] = NAN;
   refused("NaN at row index 8000, column index 3", [&] { train_quantizer(rows, {4, 2}); });
