@@ -1,7 +1,6 @@
 #include "shard/scanner.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <limits>
 
@@ -56,7 +55,8 @@ std::size_t Scanner::pair_cost() const {
 void Scanner::load(const Matrix& centers, std::size_t group) {
   const std::size_t first = group * simd::kScanGroup;
   const std::size_t count = std::min(simd::kScanGroup, centers.rows - first);
-  if (space_.survey().sparse) return load_sparse(centers, first, count);
+  if (space_.survey().sparse)
+    return simd::load_sparse(centers.view().slice(first, count), lines_.of(first), lines_.tile);
   // The last center fills up its group.
   for (std::size_t j = first; j < first + simd::kScanGroup; ++j) {
     load_mixed(centers.row(std::min(j, centers.rows - 1)), j);
@@ -88,21 +88,6 @@ void Scanner::load_mixed(std::span<const double> center, std::size_t j) {
     center = center.subspan(feature.center_width());
   }
   if (j < gaps_.size()) gaps_[j] = gaps ? 1 : 0;
-}
-
-void Scanner::load_sparse(const Matrix& centers, std::size_t first, std::size_t count) {
-  std::array<TwoDouble, simd::kScanGroup> lengths{};
-  double* line = lines_.of(first);
-  for (std::size_t column = 0; column < centers.columns; ++column, line += lines_.tile) {
-    for (std::size_t j = 0; j < simd::kScanGroup; ++j) {
-      const double value = line[j] = j < count ? centers.row(first + j)[column] : 0;
-      lengths[j] = plus(lengths[j], value * value);
-    }
-  }
-  for (std::size_t j = 0; j < simd::kScanGroup; ++j) {
-    line[j] = lengths[j].high;
-    line[lines_.tile + j] = lengths[j].low;
-  }
 }
 
 void Scanner::run(const simd::Scan& scan) const {

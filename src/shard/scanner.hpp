@@ -33,7 +33,6 @@ class Scanner {
 
  private:
   void load_mixed(std::span<const double> center, std::size_t j);
-  void load_sparse(const Matrix& centers, std::size_t first, std::size_t count);
 
   const Space& space_;
   std::vector<simd::MixedColumn> columns_;

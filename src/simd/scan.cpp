@@ -175,6 +175,32 @@ void scan_mixed(const MixedForm& form, const Lines& lines, const Scan& scan) {
   form.manhattan ? scan_mixed_in<true>(form, lines, scan) : scan_mixed_in<false>(form, lines, scan);
 }
 
+void load_sparse(const MatrixView& centers, double* line, std::size_t tile) {
+  const auto* values = static_cast<const double*>(centers.data);
+  // Turning a stretch over before summing it leaves time for the stores to land.
+  constexpr std::size_t kStretch = 32;
+  std::array<double, kScanGroup> high{};
+  std::array<double, kScanGroup> low{};
+  for (std::size_t first = 0; first < centers.columns; first += kStretch) {
+    const std::size_t count = std::min(kStretch, centers.columns - first);
+    for (std::size_t j = 0; j < kScanGroup; ++j) {
+      const double* center = values + std::min(j, centers.rows - 1) * centers.columns + first;
+      for (std::size_t c = 0; c < count; ++c) line[c * tile + j] = center[c];
+    }
+    for (std::size_t c = 0; c < count; ++c, line += tile) {
+      KENTRON_INDEPENDENT
+#pragma GCC unroll 1
+      for (std::size_t j = 0; j < kScanGroup; ++j) {
+        const TwoDouble length = plus({high[j], low[j]}, line[j] * line[j]);
+        high[j] = length.high;
+        low[j] = length.low;
+      }
+    }
+  }
+  std::ranges::copy(high, line);
+  std::ranges::copy(low, line + tile);
+}
+
 void scan_sparse(const Lines& lines, const Scan& scan) {
   with_values(scan.rows, [&](const auto* cells) HWY_ATTR {
     if (scan.labels != nullptr) {
@@ -224,6 +250,10 @@ namespace kentron::simd {
 
 void scan_mixed(const MixedForm& form, const Lines& lines, const Scan& scan) {
   KENTRON_DISPATCH(scan_mixed, form, lines, scan);
+}
+
+void load_sparse(const MatrixView& centers, double* line, std::size_t tile) {
+  KENTRON_DISPATCH(load_sparse, centers, line, tile);
 }
 
 void scan_sparse(const Lines& lines, const Scan& scan) {

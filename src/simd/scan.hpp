@@ -68,6 +68,9 @@ void scan_mixed(const MixedForm& form, const Lines& lines, const Scan& scan);
 /// length. A cost is the squared differences in the row's columns, plus the rest of that length.
 void scan_sparse(const Lines& lines, const Scan& scan);
 
+/// Writes those lines, `tile` apart, for one group of float64 centers. The last fills up the group.
+void load_sparse(const MatrixView& centers, double* line, std::size_t tile);
+
 struct LeastTwo {
   double least;
   double next;
