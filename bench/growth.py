@@ -54,6 +54,8 @@ JOBS: dict[str, Job] = {
     "sparse fit (a tenth of the rows, 500 times the columns)": sparse_fit,
     "CSV to labelled CSV": labelled_csv,
 }
+# These make ten times as many fits, too.
+FIT_EACH_K = {"choosing k"}
 
 
 def peak_megabytes(words: list[str]) -> float:
@@ -78,7 +80,9 @@ def measure(
     missed = False
     for shape in ((10 * n, d, k), (n, 10 * d, k), (n, d, 10 * k)):
         longer, larger = costs(*shape)
-        fast = longer > MOST_TIME_GROWTH * seconds or larger > MOST_MEMORY_GROWTH * megabytes
+        fits = shape[2] / k if title in FIT_EACH_K else 1
+        allowed = MOST_TIME_GROWTH * fits * seconds
+        fast = longer > allowed or larger > MOST_MEMORY_GROWTH * megabytes
         cells.append(f"{longer / seconds:.1f}x, {larger / megabytes:.1f}x" + ", missed" * fast)
         missed |= fast
     return cells, missed

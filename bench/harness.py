@@ -24,6 +24,8 @@ T = TypeVar("T")
 THREADS = int(os.environ.get("OMP_NUM_THREADS", len(os.sched_getaffinity(0))))
 PIP_COMMAND = (sys.executable, "-m", "kentron")
 REPEAT_SECONDS = 0.3
+# A first run also pays for cold caches and fresh memory, which only a long one can hide.
+ONCE_SECONDS = 0.7
 MOST_REPEATS = 100
 
 
@@ -144,8 +146,11 @@ def typical(runs: Runs) -> Run:
     """The median time and the mean error of the runs that fit in a short while."""
     done: list[Run] = []
     with closing(runs):
-        while sum(run.seconds for run in done) < REPEAT_SECONDS and len(done) < MOST_REPEATS:
-            done.append(next(runs))
+        for run in runs:
+            done.append(run)
+            enough = REPEAT_SECONDS if len(done) > 1 else ONCE_SECONDS
+            if sum(run.seconds for run in done) > enough or len(done) == MOST_REPEATS:
+                break
     errors = [run.error for run in done if run.error is not None]
     return Run(
         statistics.median_low(run.seconds for run in done),
