@@ -1,11 +1,14 @@
 """Exact and fast k-means."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
 
 from kentron._core import version as __version__
 
+# Importing this from typing would add a quarter to the time in which the command starts.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from kentron._choose_k import KChoice as KChoice
     from kentron._choose_k import choose_k as choose_k
     from kentron._classifier import PrototypeClassifier as PrototypeClassifier
@@ -50,7 +53,7 @@ __all__ = [
 ]
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> "Any":
     if name not in _HOMES:
         raise AttributeError(f"module 'kentron' has no attribute {name!r}")
     return getattr(import_module(f"kentron.{_HOMES[name]}"), name)
