@@ -10,6 +10,7 @@
 #include "base/integers.hpp"
 #include "fit/batch_step.hpp"
 #include "fit/lloyd.hpp"
+#include "fit/runs.hpp"
 #include "fit/sample.hpp"
 #include "fit/seeding.hpp"
 #include "fit/shards.hpp"
@@ -101,11 +102,12 @@ MiniBatchState first_state(Context& context, const Batch& sample, bool whole,
   return state;
 }
 
-double mean_variance(const Batch& sample) {
+double mean_variance(Context& context, const Batch& sample) {
   const MatrixView& rows = sample.rows.view();
-  const FitOptions mean{.k = 1, .effort = Effort::plain, .tol = 0, .weights = sample.weights};
-  const double weight = std::accumulate(sample.weights.begin(), sample.weights.end(), 0.0);
-  return fit(rows, mean, {.threads = 1}).error / weight / static_cast<double>(rows.columns);
+  const auto [space, shard] = open_shard(
+      context, {.rows = rows, .weights = std::span(sample.weights), .clusters = 1}, Device::cpu);
+  const auto [cost, weight] = Runs(context, *shard, *space, {.tol = 0}, 1).spread();
+  return cost / weight / static_cast<double>(rows.columns);
 }
 
 /// Draws rows by weight, with replacement.
@@ -196,7 +198,7 @@ MiniBatchFit fit_mini_batch(const MatrixView& rows, const MiniBatchOptions& opti
   const double passes = static_cast<double>(options.max_iter) * count;
   const auto most_steps = static_cast<std::int64_t>(std::min(passes / double(size), 0x1p62));
   const double pace = std::min(2 * static_cast<double>(size) / (count + 1), 1.0);
-  const double least_shift = options.tol > 0 ? options.tol * mean_variance(sample) : -1;
+  const double least_shift = options.tol > 0 ? options.tol * mean_variance(context, sample) : -1;
   const Urn urn(rows.rows, options.weights);
   Trend trend;
   while (state.steps < most_steps && result.ending == Ending::out_of_steps) {
