@@ -8,7 +8,7 @@
 namespace kentron {
 
 void add_farthest(Context& context, Shard& shard, std::size_t k, Seeds& seeds) {
-  const std::size_t count = pool_size(k);
+  const std::size_t count = pool_size(seeds.space->survey().rows, k);
   while (seeds.size() < k) {
     shard.place(seeds.centers.view());
     shard.label();

@@ -1,6 +1,7 @@
 #include "fit/moves.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <utility>
 
@@ -14,8 +15,10 @@ namespace kentron {
 namespace {
 
 /// Hartigan's moves gain about this share of the error, over the number of rows in a cluster.
-constexpr double kHartiganGain = 1e-2;
+constexpr double kHartiganGain = 5e-3;
 constexpr int kMostRounds = 10;
+/// A step that comes back to the very solution that it left is a strong sign that none is better.
+constexpr std::size_t kFailuresForReturn = 3;
 
 }  // namespace
 
@@ -101,16 +104,17 @@ void Moves::climb(Solution& solution, double passes, std::size_t patience) {
   const double end = passes_ + passes;
   for (std::size_t failures = 0; passes_ < end && failures < patience && solution.error > 0;) {
     const double before = solution.error;
-    const std::size_t count = std::max<std::size_t>(2, k * 3 / 10) +
-                              random_.bits() % std::max<std::size_t>(3, k * 4 / 10);
-    Solution next = descend(shrink(grown(solution, count), k, 3), before);
+    const double least_gain = 3 * precision_ * before;
+    Solution next = descend(shrink(grown(solution, k), k, 3), before);
+    const bool returned = std::abs(next.error - before) < least_gain;
     const Matrix crossed = cross_regions(solution, next, 20 * precision_ * before);
     if (next.error < solution.error) solution = std::move(next);
     if (crossed.rows > 0) {
       next = descend(crossed, solution.error);
       if (next.error < solution.error) solution = std::move(next);
     }
-    failures = solution.error < before * (1 - 3 * precision_) ? 0 : failures + 1;
+    failures += returned ? kFailuresForReturn : 1;
+    if (solution.error < before - least_gain) failures = 0;
   }
 }
 

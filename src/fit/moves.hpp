@@ -25,8 +25,8 @@ class Moves {
   /// Lets any number of centers settle, and merges them down to `k`.
   Matrix shrink(const Matrix& centers, std::size_t k, std::int64_t iterations);
 
-  /// Again and again adds centers, merges as many away, and keeps the regions that gained. It ends
-  /// after about `passes` of work, or after `patience` steps in a row that gained nothing.
+  /// Again and again doubles the centers, merges them down, and keeps the regions that gained. It
+  /// ends after about `passes` of work, or after at most `patience` fruitless steps in a row.
   void climb(Solution& solution, double passes, std::size_t patience);
 
   /// Once the work is past this, `descend` cuts its last rounds short.

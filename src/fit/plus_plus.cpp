@@ -130,10 +130,11 @@ Seeds random_row(Shard& shard, const Space& space, Random& random) {
 void add_plus_plus(Context& context, Shard& shard, const Seeding& seeding, Random& random,
                    Seeds& seeds) {
   const std::size_t k = seeding.k;
+  const std::size_t count = pool_size(seeds.space->survey().rows, k);
   while (seeds.size() < k) {
     shard.place(seeds.centers.view());
     shard.label();
-    const Sample sample(shard, Ranking::By::cost, pool_size(k), random);
+    const Sample sample(shard, Ranking::By::cost, count, random);
     if (sample.rows.empty()) break;
     Chooser chooser(context, shard, *seeds.space, sample, seeding, random);
     for (bool more = true; more && seeds.size() < k;) {

@@ -14,14 +14,18 @@ namespace {
 constexpr double kFreeWork = 1.5e7;
 constexpr double kFullPasses = 30;
 constexpr double kMostWork = 4e8;
+constexpr double kMostPasses = 200;
+/// Medians take longer than all the rest of a pass.
+constexpr double kMostMedianPasses = 80;
 constexpr double kLongWork = 3e10;
 
 /// Fewer passes allow no step beyond the first merging.
 constexpr double kLeastPasses = 25;
 constexpr double kSmallPass = 1e5;
+constexpr double kTinyPass = 3e3;
 constexpr std::int64_t kLeastIterations = 8;
 
-constexpr double kLeastRows = 4096;
+constexpr double kLeastRows = 1024;
 constexpr double kRowsPerCenter = 100;
 /// A copy of this many values is too small to matter.
 constexpr double kFreeCells = 1 << 23;
@@ -59,8 +63,11 @@ SearchPlan::SearchPlan(const Space& space, std::size_t k, const FitOptions& opti
   double count = std::max({kLeastRows, kRowsPerCenter * centers, affordable});
   if (all_rows < 1.5 * count) count = all_rows;
   const auto max_iter = static_cast<double>(options.max_iter);
+  const bool tiny = pass(count) < kTinyPass;
+  const double usual = space.metric() == Metric::manhattan ? kMostMedianPasses : kMostPasses;
+  const double most = tiny ? 1.5 * usual : usual;
   passes = best ? std::min(std::max(kLongWork / pass(count), 300.0), 300 * max_iter)
-                : std::min(std::min(allowed, kMostWork) / pass(count), max_iter);
+                : std::min({std::min(allowed, kMostWork) / pass(count), most, max_iter});
   const bool large_copy = count * cells > kFreeCells && count > all_rows / 4;
   // Small clusters gain most from the moves of single rows, which need a stand-in.
   const bool small = all_rows < kRowsPerCenter * centers && pass(count) < kSmallPass;
@@ -68,7 +75,7 @@ SearchPlan::SearchPlan(const Space& space, std::size_t k, const FitOptions& opti
   if (passes < kLeastPasses) surplus = std::min(surplus, k / 2);
   rows = static_cast<std::size_t>(count);
   evolves = best && passes > 3000;
-  patience = best && !evolves ? 100 : pass(count) < 1e4 ? 16 : 9;
+  patience = best && !evolves ? 100 : tiny ? 12 : 6;
   precision = best ? 1e-5 : 1e-4;
 }
 

@@ -29,8 +29,12 @@ class Pool {
                            std::span<const double> costs) = 0;
 };
 
-/// How many rows to fetch for choosing `k` centers.
-constexpr std::size_t pool_size(std::size_t k) { return std::max<std::size_t>(4096, 16 * k); }
+/// How many of `rows` to fetch for choosing `k` centers. Where a pass over all rows is cheap, it
+/// pays to fetch a small pool more often.
+constexpr std::size_t pool_size(std::size_t rows, std::size_t k) {
+  const std::size_t size = std::max(std::clamp<std::size_t>(rows / 8, 256, 4096), 16 * k);
+  return rows <= 2 * size && rows <= 4096 ? std::max(size, rows) : size;
+}
 
 /// The rows are used in place.
 std::unique_ptr<Pool> make_pool(Context& context, const MatrixView& rows, const Space& space);

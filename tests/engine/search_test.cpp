@@ -176,7 +176,7 @@ TEST(Search, EndsAtItsBestWhereKeptGapsGoRoundAndRound) {
   }
   FitOptions options{.k = 8, .features = std::vector<Feature>(4, {.low = 0, .high = 16})};
   int endless = 0;
-  for (; options.seed < 6; ++options.seed) {
+  for (; options.seed < 6 || (endless == 0 && options.seed < 30); ++options.seed) {
     options.effort = Effort::automatic;
     const Fit found = fit(rows.view(), options);
     EXPECT_TRUE(found.converged);
