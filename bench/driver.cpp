@@ -123,7 +123,7 @@ Work file_work(const std::string& task, const Given& given) {
   if (task == "read")
     return [=](auto) { arena->execute([&] { io::read_to_fit(*io::open_source(path), {}); }); };
   const std::shared_ptr<io::Source> source = io::open_source(path);
-  return [=, labels = Labels(io::read_to_fit(*source, {}).cells.rows)](auto) {
+  return [=, labels = Labels(io::read_to_fit(*source, {}).cells.size())](auto) {
     io::Outputs outputs({});
     arena->execute([&] { source->write(*outputs.open(path + ".out"), {labels, 1}); });
     outputs.commit();
