@@ -39,9 +39,8 @@ inline Point point_of(Color color) {
 }
 
 inline std::int64_t squared_distance(const Point& a, const Point& b) {
-  std::int64_t sum = 0;
-  for (std::size_t j = 0; j < a.size(); ++j) sum += std::int64_t{a[j] - b[j]} * (a[j] - b[j]);
-  return sum;
+  const auto square = [&](std::size_t j) { return std::int64_t{a[j] - b[j]} * (a[j] - b[j]); };
+  return square(0) + square(1) + square(2) + 3 * square(3);
 }
 
 inline std::uint8_t nearest_sample(double value) {

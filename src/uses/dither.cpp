@@ -33,7 +33,9 @@ class PaletteSearch {
       if (apart >= reach) break;
       if (only_opaque && !palette_[other].opaque()) continue;
       const std::int64_t distance = squared_distance(point, points_[other]);
-      if (distance < best.first) best = {distance, other};
+      // With no branch, since none could be foreseen.
+      best.second = distance < best.first ? other : best.second;
+      best.first = std::min(best.first, distance);
     }
     return best.second;
   }
