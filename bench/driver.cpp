@@ -5,6 +5,7 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <ctime>
 #include <functional>
@@ -101,7 +102,7 @@ class Given {
 
  private:
   [[nodiscard]] Table read(const std::string& name) const {
-    return io::read_whole(*io::open_source(text(name)));
+    return io::read_whole(*io::open_source(std::array{text(name)}));
   }
 
   std::map<std::string, std::string> values_;
@@ -121,9 +122,11 @@ Work file_work(const std::string& task, const Given& given) {
   const std::string path = given.text("rows");
   const auto arena = std::make_shared<tbb::task_arena>(static_cast<int>(given.count("threads")));
   if (task == "read")
-    return [=](auto) { arena->execute([&] { io::read_to_fit(*io::open_source(path), {}); }); };
-  const std::shared_ptr<io::Source> source = io::open_source(path);
-  return [=, labels = Labels(io::read_to_fit(*source, {}).cells.size())](auto) {
+    return [=](auto) {
+      arena->execute([&] { io::read_to_fit(*io::open_source({&path, 1}), {}); });
+    };
+  const std::shared_ptr<io::Source> source = io::open_source({&path, 1});
+  return [=, labels = Paged(Labels(io::read_to_fit(*source, {}).cells.size()))](auto) {
     io::Outputs outputs({});
     arena->execute([&] { source->write(*outputs.open(path + ".out"), {labels, 1}); });
     outputs.commit();

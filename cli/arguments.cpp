@@ -11,7 +11,8 @@ namespace kentron::cli {
 namespace {
 
 constexpr const char* kDataHelp =
-    "CSV, Parquet, .xlsx, ARFF, .npy or .fvecs, also in .gz; - is standard input";
+    "CSV, Parquet, .xlsx, ARFF, .npy or .fvecs, also in .gz; several parts, a folder, or - for "
+    "standard input";
 
 constexpr const char* kModelHelp = "A file from --model; - is standard input";
 
@@ -62,6 +63,11 @@ void add_run_options(CLI::App& app, RunOptions& run) {
   add_number(app, "--threads", run.threads, "0 means OMP_NUM_THREADS, or else all cores");
   add_text(app, "--device", "cpu|cuda", "Where the work is done (default: cpu)",
            [&run](auto& text) { run.device = parse_device(text); });
+}
+
+void add_memory_option(CLI::App& app, RunOptions& run) {
+  add_text(app, "--memory", "SIZE", "Such as 512M or 2G (default: what is available)",
+           [&run](auto& text) { run.memory = parse_size("--memory", text); });
 }
 
 void add_csv_options(CLI::App& app, io::CsvOptions& csv) {
@@ -127,7 +133,7 @@ CLI::App* add_fit(CLI::App& parent, FitRequest& request) {
   CLI::App& app = *parent.add_subcommand("fit", "Find k clusters in a file");
   FitOptions& options = request.options.fit;
   app.footer(kFitExamples);
-  add_path(app, "DATA", request.data, kDataHelp);
+  add_paths(app, "DATA", request.data, kDataHelp);
   add_text(
       app, "-k", "N|A..B|auto",
       fmt::format("The number of clusters, or a range to choose from (default: {})", options.k),
@@ -159,6 +165,7 @@ CLI::App* add_fit(CLI::App& parent, FitRequest& request) {
              }
            });
   add_run_options(app, request.run);
+  add_memory_option(app, request.run);
   add_csv_options(app, request.csv);
   return &app;
 }
@@ -175,7 +182,7 @@ CLI::App* add_describe(CLI::App& parent, DescribeRequest& request) {
 CLI::App* add_classify(CLI::App& parent, ClassifyRequest& request) {
   CLI::App& app = *parent.add_subcommand("classify", "Find a few centers to stand for each class");
   app.footer(kClassifyExamples);
-  add_path(app, "DATA", request.data, kDataHelp);
+  add_paths(app, "DATA", request.data, kDataHelp);
   add_text(app, "--target", "COLUMN", "The column of classes", [&request](auto& text) {
     request.target = text;
   })->required();
@@ -186,6 +193,7 @@ CLI::App* add_classify(CLI::App& parent, ClassifyRequest& request) {
   add_column_options(app, request.options);
   add_search_options(app, request.options.fit);
   add_run_options(app, request.run);
+  add_memory_option(app, request.run);
   add_csv_options(app, request.csv);
   return &app;
 }
@@ -194,10 +202,11 @@ CLI::App* add_predict(CLI::App& parent, PredictRequest& request) {
   CLI::App& app = *parent.add_subcommand("predict", "Label a file's rows with a saved model");
   app.footer(kPredictExamples);
   add_path(app, "MODEL", request.model, kModelHelp);
-  add_path(app, "DATA", request.data, kDataHelp);
+  add_paths(app, "DATA", request.data, kDataHelp);
   add_path(app, "--out", request.out, "As in kentron fit (default: standard output)");
   app.add_flag("--distance", request.distance, "Add each row's distance to its center");
   add_run_options(app, request.run);
+  add_memory_option(app, request.run);
   add_csv_options(app, request.csv);
   return &app;
 }

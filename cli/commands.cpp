@@ -6,8 +6,9 @@
 #include "console.hpp"
 #include "data_file.hpp"
 #include "io/centers_file.hpp"
-#include "io/foreign.hpp"
+#include "io/format.hpp"
 #include "io/model_file.hpp"
+#include "io/parts.hpp"
 #include "kentron/classifier.hpp"
 #include "report/page.hpp"
 #include "report/summary.hpp"
@@ -57,8 +58,13 @@ class Results {
   bool stdout_taken_ = false;
 };
 
-void require_one_stdin(const std::string& first, const std::string& second) {
-  if (first == "-" && second == "-") throw OptionError("only one input can be standard input");
+using Paths = std::vector<std::string>;
+
+/// All the files that a command reads.
+Paths inputs_of(Paths parts, const Paths& others) {
+  parts.insert(parts.end(), others.begin(), others.end());
+  if (std::ranges::count(parts, "-") > 1) throw OptionError("only one input can be standard input");
+  return parts;
 }
 
 TableModel read_model(const std::string& path) {
@@ -67,20 +73,20 @@ TableModel read_model(const std::string& path) {
 
 /// Reads the file and calls `fit(table, run)` under a progress bar.
 template <class FitTable>
-TableFit fit_file(DataFile& file, const TableOptions& options, RunOptions run,
-                  const FitTable& fit) {
+data::PagedFit fit_file(DataFile& file, const TableOptions& options, RunOptions run,
+                        const FitTable& fit) {
   file.read_to_fit(options);
-  TableFit result = file.run([&](const Table& table) {
+  data::PagedFit result = file.run([&](const data::PagedTable& table) {
     ProgressBar bar(options.fit);
     run.on_progress = [&bar](const Progress& progress) { bar.show(progress); };
     return fit(table, run);
   });
-  tell_all("note", result.notes);
-  tell_all("warning", result.warnings);
+  tell_all("note", result.fit.notes);
+  tell_all("warning", result.fit.warnings);
   return result;
 }
 
-TableFit find_clusters(const FitRequest& request, DataFile& file) {
+data::PagedFit find_clusters(const FitRequest& request, DataFile& file) {
   TableOptions options = request.options;
   options.profile = request.json;
   Table start;
@@ -90,26 +96,37 @@ TableFit find_clusters(const FitRequest& request, DataFile& file) {
     options.fit.restarts = 1;
     if (!request.k_given) options.fit.k = static_cast<std::int64_t>(start.cells.rows);
   }
-  return fit_file(file, options, request.run, [&](const Table& table, const RunOptions& run) {
-    return fit(table, options, run);
-  });
+  return fit_file(file, options, request.run,
+                  [&](const data::PagedTable& table, const RunOptions& run) {
+                    return data::fit_paged(table, options, run);
+                  });
 }
 
 /// The fit has used up its table, so the file is read again.
 std::string page_of(const TableModel& model, DataFile& file, const RunOptions& run) {
   file.read_to_predict(model, report::further_columns_shown(model));
-  return file.run([&](const Table& table) { return report::html_page(model, table, run); });
+  return file.run_on_whole(
+      [&](const Table& table) { return report::html_page(model, table, run); });
 }
 
-ClassifierTest test_on_file(const ClassifyRequest& request, const TableModel& model) {
-  DataFile file(request.test, request.csv, request.run);
+ClassifierTest test_on_file(const ClassifyRequest& request, const Paths& parts,
+                            const TableModel& model) {
+  DataFile file(parts, request.csv, request.run);
   const std::size_t target =
       std::ranges::find(model.columns, request.target, &ModelColumn::name) - model.columns.begin();
   file.read_to_predict(model, {&target, 1});
-  ClassifierTest test =
-      file.run([&](const Table& table) { return test_classifier(model, table, request.run); });
+  ClassifierTest test = file.run_on_whole(
+      [&](const Table& table) { return test_classifier(model, table, request.run); });
   tell_all("note", test.notes);
   return test;
+}
+
+void turn_into_classes(const Paged<std::int32_t>& labels, const Target& target) {
+  constexpr std::size_t kStep = 1 << 18;
+  for (std::size_t first = 0; first < labels.size(); first += kStep) {
+    const Pinned<std::int32_t> some = labels.pin(first, std::min(kStep, labels.size() - first));
+    std::ranges::copy(classes_of(target, {some.begin(), some.end()}), some.begin());
+  }
 }
 
 }  // namespace
@@ -120,16 +137,16 @@ void execute(const FitRequest& request) {
   if (!request.start.empty() && request.options.fit.k_range) {
     throw OptionError("--init FILE fixes k, so it does not go with a range");
   }
-  require_one_stdin(request.data, request.start);
-  Results results({request.data, request.start}, request.json);
-  io::Output* const out = results.open(request.out, request.data);
+  const Paths parts = io::list_parts(request.data);
+  Results results(inputs_of(parts, {request.start}), request.json);
+  io::Output* const out = results.open(request.out, parts[0]);
   io::Output* const centers = results.open(request.centers);
   io::Output* const model = results.open(request.model);
   io::Output* const page = results.open(request.report);
 
-  DataFile file(request.data, request.csv, request.run);
-  const TableFit result = find_clusters(request, file);
-  if (out != nullptr) file.write_results(*out, {result.labels, result.sizes.size()});
+  DataFile file(parts, request.csv, request.run);
+  const auto [result, labels] = find_clusters(request, file);
+  if (out != nullptr) file.write_results(*out, {labels, result.sizes.size()});
   if (centers != nullptr) io::write_centers(*centers, result.model);
   if (model != nullptr) model->write(io::format_model(result.model));
   if (page != nullptr) page->write(page_of(result.model, file, request.run));
@@ -138,25 +155,24 @@ void execute(const FitRequest& request) {
 
 void execute(const PredictRequest& request) {
   validate(request.run);
-  require_one_stdin(request.model, request.data);
+  const Paths parts = io::list_parts(request.data);
   if (request.distance && io::has_extension(request.out, ".npy")) {
     throw OptionError("a .npy output holds the labels alone; use a .csv output with --distance");
   }
-  require_writable_format(request.out, request.data);
-  io::Outputs outputs({request.model, request.data});
+  require_writable_format(request.out, parts[0]);
+  io::Outputs outputs(inputs_of(parts, {request.model}));
   io::Output* const out = outputs.open(request.out);
 
   const TableModel model = read_model(request.model);
-  DataFile file(request.data, request.csv, request.run);
+  DataFile file(parts, request.csv, request.run);
   file.read_to_predict(model);
-  TablePrediction found = file.run([&](const Table& table) {
-    return request.distance ? assess(model, table, request.run)
-                            : predict(model, table, request.run);
+  const data::PagedPrediction found = file.run([&](const data::PagedTable& table) {
+    return data::predict_paged(model, table, request.distance, request.run);
   });
   tell_all("note", found.notes);
   std::span<const std::string> classes;
   if (model.target) {
-    found.labels = classes_of(*model.target, std::move(found.labels));
+    turn_into_classes(found.labels, *model.target);
     classes = model.target->classes;
   }
   file.write_results(*out, {found.labels, model.centers.rows, found.distances, classes});
@@ -177,18 +193,21 @@ void execute(const ClassifyRequest& request) {
   options.truth = request.target;
   validate(options);
   validate(request.run);
-  require_one_stdin(request.data, request.test);
-  Results results({request.data, request.test}, request.json);
+  const Paths parts = io::list_parts(request.data);
+  const Paths test_parts = io::list_parts({&request.test, 1});
+  Results results(inputs_of(parts, test_parts), request.json);
   io::Output* const model = results.open(request.model);
 
   const TableFit result = [&] {
-    DataFile file(request.data, request.csv, request.run);
-    return fit_file(file, options, request.run, [&](const Table& table, const RunOptions& run) {
-      return fit_classifier(table, request.target, options, run);
-    });
+    DataFile file(parts, request.csv, request.run);
+    const auto classify = [&](const data::PagedTable& table, const RunOptions& run) {
+      const Table whole = table.whole(Memory(run.memory));
+      return data::PagedFit{fit_classifier(whole, request.target, options, run), {}};
+    };
+    return fit_file(file, options, request.run, classify).fit;
   }();
   std::optional<ClassifierTest> test;
-  if (!request.test.empty()) test = test_on_file(request, result.model);
+  if (!request.test.empty()) test = test_on_file(request, test_parts, result.model);
   if (model != nullptr) model->write(io::format_model(result.model));
   results.commit(request.json
                      ? report::summary_json(result, test ? &*test : nullptr)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "io/csv_layout.hpp"
 #include "kentron/table_model.hpp"
@@ -9,7 +10,8 @@ namespace kentron::cli {
 
 /// An empty path means that the file was not asked for.
 struct FitRequest {
-  std::string data;
+  /// Files or folders.
+  std::vector<std::string> data;
   io::CsvOptions csv;
   TableOptions options;
   /// If false, starting centers decide k.
@@ -25,7 +27,8 @@ struct FitRequest {
 
 struct PredictRequest {
   std::string model;
-  std::string data;
+  /// Files or folders.
+  std::vector<std::string> data;
   io::CsvOptions csv;
   RunOptions run;
   std::string out = "-";
@@ -39,7 +42,8 @@ struct DescribeRequest {
 };
 
 struct ClassifyRequest {
-  std::string data;
+  /// Files or folders.
+  std::vector<std::string> data;
   std::string target;
   std::string test;
   io::CsvOptions csv;

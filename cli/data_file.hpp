@@ -19,10 +19,10 @@ auto work_on(const std::string& path, const RunOptions& run, Work work) {
   return arena.execute([&] { return io::about_file(path, work); });
 }
 
-/// An open data file, and the table that was last read from it.
+/// The open parts of a table, and the table as it was last read from them.
 class DataFile {
  public:
-  DataFile(std::string path, const io::CsvOptions& csv, const RunOptions& run);
+  DataFile(std::span<const std::string> parts, const io::CsvOptions& csv, const RunOptions& run);
 
   void read_to_fit(const TableOptions& options);
   /// Also reads the left-out columns at these positions of the model, as text.
@@ -44,13 +44,21 @@ class DataFile {
     });
   }
 
+  /// The same, for work that needs all the cells at once.
+  template <class Work>
+  auto run_on_whole(Work work) const {
+    return run(
+        [&](const data::PagedTable& table) { return work(table.whole(Memory(run_.memory))); });
+  }
+
   void write_results(io::Output& output, const io::RowResults& results) const;
 
  private:
+  /// Empty if there are several parts, which name themselves.
   std::string path_;
   const RunOptions& run_;
   std::unique_ptr<io::Source> source_;
-  Table table_;
+  data::PagedTable table_;
 };
 
 }  // namespace kentron::cli

@@ -65,7 +65,8 @@ void exercise_data(const std::string& name, const io::Bytes& bytes) {
     return;
   }
   // What has been fitted must also be written, saved and predicted, with no error at all.
-  io::write_results(nowhere, *source, {result->labels, result->sizes.size()});
+  io::write_results(nowhere, *source,
+                    {std::span<const std::int32_t>(result->labels), result->sizes.size()});
   io::write_centers(nowhere, result->model);
   const TableModel model = io::parse_model(io::format_model(result->model));
   const Table again =

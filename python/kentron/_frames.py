@@ -59,7 +59,7 @@ def _arrow_table(data: Any) -> Any:
         columns = [_arrow_column(arrow, column) for _, column in data.items()]
         return arrow.table(columns, names=[str(name) for name in data.columns])
     if library == "pyarrow" and hasattr(data, "drop_columns"):
-        return data.drop_columns(index_columns(data))
+        return data.drop_columns(index_columns(data.schema))
     return data
 
 

@@ -8,7 +8,7 @@
 namespace kentron::io {
 
 /// A data frame, or any other Arrow data, read as a file is.
-class ArrowSource : public Source {
+class ArrowSource final : public Source {
  public:
   ArrowSource(std::shared_ptr<const data::ArrowBatches> batches, RunOptions run)
       : batches_(std::move(batches)), run_(std::move(run)) {}

@@ -7,11 +7,11 @@
 
 namespace kentron::io {
 
-ChunkCells read_chunk(const CsvText& csv, std::size_t chunk, std::span<const CellPlan> plans,
+ChunkCells read_chunk(const CsvText& csv, const Passage& chunk, std::span<const CellPlan> plans,
                       const data::Gaps& gaps, char decimal, double* out) {
   using As = Wanted::As;
-  const std::size_t width = csv.layout().cell_of_column.size();
-  const char* const end = csv.text().end();
+  const std::size_t width = csv.header().names.size();
+  const char* const end = chunk.text.end();
   ChunkCells found;
   found.words.resize(width);
 
@@ -24,7 +24,7 @@ ChunkCells read_chunk(const CsvText& csv, std::size_t chunk, std::span<const Cel
     if (!words) words = std::make_unique<ChunkWords>(plan.column, plan.limit, end);
     return words->add_new(cell, gaps);
   };
-  csv.for_each_row(csv.chunks()[chunk], [&](const Record& record) {
+  csv.for_each_row(chunk, [&](const Record& record) {
     double* const row = out + found.rows++ * width;
     found.most_cells = std::max(found.most_cells, record.cells.size());
     for (const CellPlan& plan : plans) {

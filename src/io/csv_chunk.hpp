@@ -34,7 +34,7 @@ struct ChunkCells {
 
 /// Turns the planned cells of a chunk into numbers, or what stands for their words, in the rows
 /// from `out` on. This is where reading spends its time.
-ChunkCells read_chunk(const CsvText& csv, std::size_t chunk, std::span<const CellPlan> plans,
+ChunkCells read_chunk(const CsvText& csv, const Passage& chunk, std::span<const CellPlan> plans,
                       const data::Gaps& gaps, char decimal, double* out);
 
 }  // namespace kentron::io

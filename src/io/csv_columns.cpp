@@ -21,24 +21,46 @@ namespace {
 
 using As = Wanted::As;
 
+constexpr std::size_t kNoLimit = SIZE_MAX / 2;
+
+/// What the windows so far have shown of a column that holds more than numbers.
+struct Words {
+  Words(std::size_t limit, std::span<const std::string> categories) : found(limit) {
+    for (const std::string& category : categories) known.emplace(spelling_key(category), category);
+  }
+
+  ColumnWords found;
+  /// The model's categories, by `spelling_key`.
+  std::unordered_map<std::string, std::string_view> known;
+  /// The leading rows that hold no number. Later words are written as gaps.
+  std::size_t rows_without_numbers = 0;
+  /// The leading rows in which words are written as their indices.
+  std::size_t rows_with_indices = 0;
+};
+
 class ColumnReader {
  public:
-  ColumnReader(const CsvText& csv, std::span<const Wanted> wanted, const NaValues& na, char decimal)
-      : csv_(csv), wanted_(wanted), gaps_(na), decimal_(decimal), first_rows_(chunk_count() + 1) {
+  ColumnReader(const CsvText& csv, std::span<const Wanted> wanted, const NaValues& na, char decimal,
+               const Memory& memory)
+      : csv_(csv),
+        wanted_(wanted),
+        gaps_(na),
+        decimal_(decimal),
+        memory_(memory),
+        cells_(ElementType::float64, wanted.size()),
+        words_(wanted.size()) {
     for (std::size_t j = 0; j < wanted.size(); ++j) {
       ways_.push_back(wanted[j].as);
-      table_.columns.push_back({csv.layout().header.names[j], ways_[j] == As::unused
-                                                                  ? Column::Type::many
-                                                                  : Column::Type::number});
+      table_.columns.push_back({csv.header().names[j], ways_[j] == As::unused
+                                                           ? Column::Type::many
+                                                           : Column::Type::number});
     }
-    table_.named = csv.layout().header.in_file;
+    table_.named = csv.header().in_file;
+    table_.expendable = true;
+    shape_.first_rows.resize(csv.chunk_count() + 1);
   }
 
   CsvColumns read() && {
-    csv_.for_each_chunk(
-        [&](std::size_t i) { first_rows_[i + 1] = csv_.most_rows(csv_.chunks()[i]); });
-    std::partial_sum(first_rows_.begin(), first_rows_.end(), first_rows_.begin());
-    rows_ = data::Rows::allocate(first_rows_.back(), ways_.size());
     const std::vector<std::size_t> mixed = read_pass(data::all_positions(ways_.size()));
     // Their numbers are labels after all, so their spelling is needed.
     for (const std::size_t j : mixed) ways_[j] = As::text;
@@ -46,53 +68,80 @@ class ColumnReader {
     std::erase_if(with_units_, [&](std::size_t j) { return ways_[j] == As::text; });
     require_one_unit(csv_, std::vector(with_units_.begin(), with_units_.end()), decimal_);
     mark_given_gaps();
-    table_.cells = rows_.view;
-    table_.owner = rows_.owner;
-    table_.expendable = true;
-    return {std::move(table_), {std::move(first_rows_), most_cells_}};
+    return {{std::move(table_), std::move(cells_)}, std::move(shape_)};
   }
 
  private:
-  [[nodiscard]] std::size_t chunk_count() const { return csv_.chunks().size(); }
-  [[nodiscard]] double* row(std::size_t i) const { return rows_.writable + i * ways_.size(); }
+  [[nodiscard]] double* row(const Window& window, std::size_t i) const {
+    return window.values() + (i - window.first) * ways_.size();
+  }
   [[nodiscard]] std::size_t limit(std::size_t j) const {
-    return wanted_[j].as == As::listed || wanted_[j].as == As::text ? SIZE_MAX : data::kMostListed;
+    return wanted_[j].as == As::listed || wanted_[j].as == As::text ? kNoLimit : data::kMostListed;
+  }
+
+  /// Calls `visit` with the cells of each row from `first` up to `end`.
+  template <class Visit>
+  void for_each_row(std::size_t first, std::size_t end, const Visit& visit) const {
+    if (first >= end) return;
+    cells_.for_each_window(memory_, 0, [&](const Window& window) {
+      const std::size_t stop = std::min(end, window.first + window.rows.rows);
+      for (std::size_t i = std::max(first, window.first); i < stop; ++i) visit(row(window, i));
+    });
   }
 
   /// Reads these columns, and returns those that have both numbers and labels.
   std::vector<std::size_t> read_pass(const std::vector<std::size_t>& columns) {
-    std::vector<ChunkCells> chunks(chunk_count());
     std::vector<CellPlan> plans;
     plans.reserve(columns.size());
-    for (const std::size_t j : columns) {
-      plans.push_back({j, csv_.layout().cell_of_column[j], ways_[j], limit(j)});
-    }
-    csv_.for_each_chunk([&](std::size_t i) {
-      chunks[i] = read_chunk(csv_, i, plans, gaps_, decimal_, row(first_rows_[i]));
-    });
-    close_up(chunks);
+    // A chunk also lists gaps and other spellings, which must not crowd out the column's words.
+    for (const std::size_t j : columns)
+      plans.push_back({j, csv_.cell_of(j), ways_[j], 2 * limit(j)});
+    const bool is_first = cells_.size() == 0;
+    csv_.for_each_window([&](const CsvWindow& text) { read_window(text, plans, is_first); });
+    if (cells_.size() == 0) throw DataError("there are no rows below the header");
 
-    std::vector<std::vector<ChunkWords*>> by_column(ways_.size());
-    for (const ChunkCells& chunk : chunks) {
-      for (const auto& some : chunk.words) by_column[some->column()].push_back(some.get());
-      with_units_.insert(chunk.with_units.begin(), chunk.with_units.end());
-      most_cells_ = std::max(most_cells_, chunk.most_cells);
-    }
     std::vector<std::size_t> mixed;
     for (const std::size_t j : columns) {
-      if (!settle_column(j, by_column[j])) mixed.push_back(j);
+      const std::unique_ptr<Words> words = std::move(words_[j]);
+      if (words && !settle_column(j, *words)) mixed.push_back(j);
     }
     if (!strays_.empty()) refuse_first_stray();
-    csv_.for_each_chunk([&](std::size_t chunk) {
+    return mixed;
+  }
+
+  void read_window(const CsvWindow& text, std::span<const CellPlan> plans, bool is_first_pass) {
+    std::vector<ChunkCells> chunks(text.chunks.size());
+    const auto starts = std::span(shape_.first_rows).subspan(text.first_chunk, chunks.size() + 1);
+    if (is_first_pass) {
+      for_each_chunk(chunks.size(),
+                     [&](std::size_t i) { starts[i + 1] = csv_.most_rows(text.chunks[i].text); });
+      std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    }
+    const std::size_t room = starts.back() - starts[0];
+    const Window cells =
+        is_first_pass ? cells_.grow(memory_, room) : cells_.window(starts[0], room);
+    for_each_chunk(chunks.size(), [&](std::size_t i) {
+      chunks[i] = read_chunk(csv_, text.chunks[i], plans, gaps_, decimal_, row(cells, starts[i]));
+    });
+    if (is_first_pass) close_up(cells, chunks, starts);
+
+    for (const ChunkCells& chunk : chunks) {
+      for (const auto& some : chunk.words) gather(*some);
+      with_units_.insert(chunk.with_units.begin(), chunk.with_units.end());
+      shape_.most_cells = std::max(shape_.most_cells, chunk.most_cells);
+    }
+    for (const CellPlan& plan : plans) {
+      if (words_[plan.column]) give_meanings(*words_[plan.column], starts.back());
+    }
+    for_each_chunk(chunks.size(), [&](std::size_t chunk) {
       if (chunks[chunk].words.empty()) return;
-      for (std::size_t i = first_rows_[chunk]; i < first_rows_[chunk + 1]; ++i) {
+      for (std::size_t i = starts[chunk]; i < starts[chunk + 1]; ++i) {
         for (const auto& some : chunks[chunk].words) {
-          double& cell = row(i)[some->column()];
+          double& cell = row(cells, i)[some->column()];
           if (std::isnan(cell)) cell = some->meaning_of(cell);
         }
       }
     });
-    return mixed;
   }
 
   /// The library finds a missing value such as -99.9 itself, but not one given as -99,9 or -99%.
@@ -100,34 +149,36 @@ class ColumnReader {
     for (const std::string& given : gaps_.na.given) {
       const auto amount = parse_amount(given, decimal_);
       if (!amount || gaps_.includes(amount->value)) continue;
-      for (std::size_t i = 0; i < rows_.view.rows; ++i) {
+      for_each_row(0, cells_.size(), [&, gap = amount->value](double* cells) {
         for (std::size_t j = 0; j < ways_.size(); ++j) {
           const bool is_number = table_.columns[j].type == Column::Type::number;
-          if (is_number && row(i)[j] == amount->value) row(i)[j] = data::kGap;
+          if (is_number && cells[j] == gap) cells[j] = data::kGap;
         }
-      }
+      });
     }
   }
 
   /// Empty rows and quoted line breaks leave room unused between the chunks.
-  void close_up(const std::vector<ChunkCells>& chunks) {
-    std::size_t end = 0;
-    for (std::size_t i = 0; i < chunk_count(); ++i) {
-      if (end != first_rows_[i]) {
-        std::memmove(row(end), row(first_rows_[i]), chunks[i].rows * rows_.view.row_bytes());
+  void close_up(const Window& cells, std::span<const ChunkCells> chunks,
+                std::span<std::size_t> starts) {
+    std::size_t end = starts[0];
+    for (std::size_t i = 0; i < chunks.size(); ++i) {
+      if (end != starts[i]) {
+        std::memmove(row(cells, end), row(cells, starts[i]),
+                     chunks[i].rows * cells.rows.row_bytes());
       }
-      first_rows_[i] = end;
+      starts[i] = end;
       end += chunks[i].rows;
     }
-    rows_.view.rows = first_rows_.back() = end;
-    if (end == 0) throw DataError("there are no rows below the header");
+    starts.back() = end;
+    cells_.shrink(end);
   }
 
-  [[nodiscard]] ColumnWords gather(std::size_t j, const std::vector<ChunkWords*>& chunks) const {
-    const std::span<const std::string> categories = wanted_[j].categories;
-    std::unordered_map<std::string, std::string_view> known;
-    for (const std::string& category : categories) known.emplace(spelling_key(category), category);
-    const auto read = [&](const Cell& cell) -> std::optional<std::string> {
+  void gather(ChunkWords& chunk) {
+    const std::size_t j = chunk.column();
+    if (!words_[j]) words_[j] = std::make_unique<Words>(limit(j), wanted_[j].categories);
+    const auto& known = words_[j]->known;
+    words_[j]->found.add(chunk, [&](const Cell& cell) -> std::optional<std::string> {
       std::string value(data::trimmed(cell.value()));
       if (const auto same = known.find(spelling_key(value)); same != known.end()) {
         return std::string(same->second);
@@ -144,77 +195,89 @@ class ColumnReader {
         value = data::text_of(number);
       }
       return gaps_.among_words(value) ? std::nullopt : std::optional(std::move(value));
-    };
-    ColumnWords words(limit(j));
-    for (ChunkWords* chunk : chunks) words.add(*chunk, read);
-    return words;
+    });
+  }
+
+  /// The window's words mean what they would if the table ended with it, after so many rows.
+  static void give_meanings(Words& words, std::size_t rows) {
+    if (words.found.cells() < rows)
+      return words.found.settle([](std::size_t) { return data::kGap; });
+    words.rows_without_numbers = rows;
+    if (words.found.unlisted_cells() > 0)
+      return words.found.settle([](std::size_t) { return 0.0; });
+    if (!words.found.listed().empty()) words.rows_with_indices = rows;
+    words.found.settle([](std::size_t index) { return static_cast<double>(index); });
+  }
+
+  void replace_indices(std::size_t j, const Words& words, double meaning) const {
+    for_each_row(0, words.rows_with_indices, [&](double* cells) {
+      if (!std::isnan(cells[j])) cells[j] = meaning;
+    });
   }
 
   /// Gives the column its type. False if it must be read again, as text.
-  bool settle_column(std::size_t j, const std::vector<ChunkWords*>& chunks) {
-    if (chunks.empty()) return true;
-    ColumnWords words = gather(j, chunks);
-    const std::vector<data::Value>& listed = words.listed();
+  bool settle_column(std::size_t j, const Words& words) {
+    const std::vector<data::Value>& listed = words.found.listed();
     if (ways_[j] != As::text) {
-      const bool has_numbers = words.cells() < rows_.view.rows;
-      const auto is_word = [&](const data::Value& value) {
-        return !gaps_.among_numbers(value.text);
-      };
-      const auto first = std::find_if(listed.begin(), listed.end(), is_word);
-      if (first != listed.end() && is_faulty(j, words, has_numbers)) strays_.push_back(j);
-      if (first == listed.end() || has_numbers) {
-        words.settle([](std::size_t) { return data::kGap; });
-        return first == listed.end();
+      const auto is_gap = [&](const data::Value& value) { return gaps_.among_numbers(value.text); };
+      if (std::ranges::all_of(listed, is_gap)) {
+        replace_indices(j, words, data::kGap);
+        return true;
       }
+      if (is_faulty(j, words)) strays_.push_back(j);
+      if (words.rows_without_numbers < cells_.size()) return false;
     }
     Column& column = table_.columns[j];
-    const bool is_listed = words.unlisted_cells() == 0;
-    column.type = is_listed                 ? Column::Type::text
-                  : data::are_dates(listed) ? Column::Type::date
-                                            : Column::Type::many;
-    if (is_listed) {
+    if (words.found.unlisted_cells() == 0) {
+      column.type = Column::Type::text;
       for (const data::Value& value : listed) column.values.emplace_back(value.text);
+      return true;
     }
-    words.settle(
-        [is_listed](std::size_t index) { return is_listed ? static_cast<double>(index) : 0; });
+    // Full chunks do not count their words, so counts would depend on where chunks are cut.
+    std::vector<data::Value> once = listed;
+    for (data::Value& value : once) value.cells = 1;
+    column.type = data::are_dates(once) ? Column::Type::date : Column::Type::many;
+    replace_indices(j, words, 0);
     return true;
   }
 
   /// Whether the words are faults in a column of numbers.
-  [[nodiscard]] bool is_faulty(std::size_t j, const ColumnWords& words, bool has_numbers) const {
+  [[nodiscard]] bool is_faulty(std::size_t j, const Words& words) const {
     data::Mixture mixture;
     bool all_look_numeric = true;
-    for (const data::Value& value : words.listed()) {
+    for (const data::Value& value : words.found.listed()) {
       if (gaps_.among_numbers(value.text)) continue;
       mixture.add_word(value.text, value.cells);
       all_look_numeric = all_look_numeric && looks_numeric(value.text);
     }
     if (ways_[j] == As::number || all_look_numeric) return true;
-    if (!has_numbers) return false;
-    if (words.unlisted_cells() > 0) mixture.add_word("", words.unlisted_cells());
+    if (words.rows_without_numbers == cells_.size()) return false;
+    if (words.found.unlisted_cells() > 0) mixture.add_word("", words.found.unlisted_cells());
     std::map<double, std::size_t> counts;
-    for (std::size_t i = 0; i < rows_.view.rows; ++i) {
-      const double number = row(i)[j];
-      if (std::isnan(number)) continue;
+    for_each_row(words.rows_without_numbers, cells_.size(), [&](const double* cells) {
+      if (std::isnan(cells[j])) return;
       if (counts.size() < data::Mixture::kEnough) {
-        ++counts[number];
+        ++counts[cells[j]];
       } else {
-        mixture.add_number(number, 1);
+        mixture.add_number(cells[j], 1);
       }
-    }
+    });
     for (const auto& [number, cells] : counts) mixture.add_number(number, cells);
     return mixture.words_are_strays();
   }
 
   void refuse_first_stray() const {
-    csv_.for_each_chunk([&](std::size_t chunk) {
-      csv_.for_each_row(csv_.chunks()[chunk], [&](const Record& record) {
-        for (const std::size_t j : strays_) refuse_if_word(csv_.cell(record, j).text, j);
+    csv_.for_each_window([&](const CsvWindow& window) {
+      for_each_chunk(window.chunks.size(), [&](std::size_t i) {
+        const Passage& chunk = window.chunks[i];
+        csv_.for_each_row(chunk, [&](const Record& record) {
+          for (const std::size_t j : strays_) refuse_if_word(chunk, csv_.cell(record, j).text, j);
+        });
       });
     });
   }
 
-  void refuse_if_word(std::string_view text, std::size_t j) const {
+  void refuse_if_word(const Passage& chunk, std::string_view text, std::size_t j) const {
     if (parse_amount(text, decimal_) || gaps_.among_numbers(text)) return;
     std::string fault =
         data::stray_word_fault(text, table_.columns[j].name, ways_[j] != As::number);
@@ -224,19 +287,21 @@ class ColumnReader {
           "--decimal{}",
           excerpt(text), decimal_, ways_[j] == As::number ? "" : " or --categorical");
     }
-    throw DataError(fmt::format("{}: {}", csv_.place_of(text, j), printable(fault)));
+    throw DataError(
+        fmt::format("{}: {}", csv_.place_of(chunk.spot(text.data()), j), printable(fault)));
   }
 
   const CsvText& csv_;
   std::span<const Wanted> wanted_;
   data::Gaps gaps_;
   char decimal_;
+  const Memory& memory_;
   /// How each column is read in this pass.
   std::vector<As> ways_;
-  /// For each chunk, and then the end.
-  std::vector<std::size_t> first_rows_;
-  data::Rows rows_;
-  std::size_t most_cells_ = 0;
+  CsvShape shape_;
+  PagedRows cells_;
+  /// Null for a column of numbers alone.
+  std::vector<std::unique_ptr<Words>> words_;
   /// The columns in which a number has a currency or a percent sign.
   std::set<std::size_t> with_units_;
   /// The columns of numbers that hold words.
@@ -247,8 +312,8 @@ class ColumnReader {
 }  // namespace
 
 CsvColumns read_columns(const CsvText& csv, std::span<const Wanted> wanted, const NaValues& na,
-                        char decimal) {
-  return ColumnReader(csv, wanted, na, decimal).read();
+                        char decimal, const Memory& memory) {
+  return ColumnReader(csv, wanted, na, decimal, memory).read();
 }
 
 }  // namespace kentron::io

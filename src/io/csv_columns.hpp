@@ -8,13 +8,13 @@
 namespace kentron::io {
 
 struct CsvColumns {
-  Table table;
+  data::PagedTable table;
   CsvShape shape;
 };
 
 /// Reads every cell, and gives each column the type that all its cells call for. A word among
 /// numbers is a DataError that names its line.
 CsvColumns read_columns(const CsvText& csv, std::span<const Wanted> wanted, const NaValues& na,
-                        char decimal);
+                        char decimal, const Memory& memory);
 
 }  // namespace kentron::io

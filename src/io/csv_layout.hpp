@@ -2,12 +2,12 @@
 
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "data/header.hpp"
 #include "io/csv_cells.hpp"
+#include "io/passage.hpp"
 
 namespace kentron::io {
 
@@ -23,26 +23,39 @@ struct CsvOptions {
   std::string sheet{};
 };
 
-/// Where the table is in the text, and how it is written.
+/// Where the table is in one part's text, and how it is written.
 struct CsvLayout {
+  [[nodiscard]] bool has_header() const { return !header_text.empty(); }
+
   char delimiter = ',';
-  data::Header header;
-  /// For each column, which cell of a record it is. Nameless empty columns are not listed.
-  std::vector<std::size_t> cell_of_column;
-  /// The header's record; empty if there is none.
-  std::string_view header_text;
+  /// The header's record, if there is one,
+  std::string header_text;
+  std::size_t header_offset = 0;
+  /// and what it calls each cell, up to the last that it names.
+  std::vector<std::string> names;
+  /// Whether it has no cell above the rows' names, as R's write.table has it.
+  bool header_is_short = false;
+  bool has_titles = false;
+  bool has_units = false;
+  /// The number of cells in most records.
+  std::size_t usual_size = 0;
+  /// The cells that have a name or a value.
+  std::vector<std::size_t> filled;
   /// The rows of data: the text below the header, less any units, totals and footnotes.
-  std::string_view body;
-  /// What the user should know of how the file was read.
+  Spot body;
+  std::size_t body_end = 0;
+  /// What the user should know of how the part was read.
   std::vector<std::string> notes;
 };
 
-/// A file that can be read in two ways is a DataError.
-CsvLayout find_layout(std::string_view text, const CsvOptions& options);
+/// For each part that holds a record; there is one at least. Parts that can be read in two ways,
+/// or that name other columns than the first does, are a DataError.
+std::vector<CsvLayout> find_layouts(std::span<const Part> parts, const CsvOptions& options,
+                                    const Memory& memory);
 
-/// A DataError if the record is past the limits.
-void check_size(std::string_view text, const Record& record);
+/// A DataError if the record, which lies in `text`, is past the limits.
+void check_size(const Passage& text, const Record& record);
 
-[[noreturn]] void refuse_bad_quote(std::string_view text, const Record& record);
+[[noreturn]] void refuse_bad_quote(const Passage& text, const Record& record);
 
 }  // namespace kentron::io

@@ -25,9 +25,22 @@ bool is_dashes(const Cell& cell) {
   return is_filled(cell) && cell.text.find_first_not_of('-') == std::string_view::npos;
 }
 
+std::size_t last_filled_byte(std::string_view text, char delimiter) {
+  return text.find_last_not_of(std::string{' ', '\t', '\r', '\n', delimiter});
+}
+
+/// Whether the word starts anywhere from `first` up to `end`.
+bool occurs(std::string_view word, Spot first, std::size_t end) {
+  for (std::size_t at = first.offset; at < end; at += kBlockBytes) {
+    const std::size_t stop = std::min(at + kBlockBytes, end) + word.size() - 1;
+    if (Passage::of(*first.part, at, stop).text.find(word) != std::string_view::npos) return true;
+  }
+  return false;
+}
+
 /// The last record that is not empty, if it is one line long and has others above it.
 std::optional<Record> last_record(std::string_view text, char delimiter) {
-  const std::size_t last = text.find_last_not_of(std::string{' ', '\t', '\r', '\n', delimiter});
+  const std::size_t last = last_filled_byte(text, delimiter);
   const std::size_t start = text.find_last_of("\r\n", last) + 1;
   if (last == std::string_view::npos || start == 0) return std::nullopt;
   Record record;
@@ -60,6 +73,16 @@ bool starts_with_units(std::span<const Record> records) {
   return units.size() > 1;
 }
 
+Passage tail_of(Spot body, char delimiter) {
+  const std::size_t end = body.part->bytes.size();
+  // A spreadsheet may add a million empty rows.
+  for (std::size_t size = kBlockBytes;; size *= 2) {
+    Passage tail = Passage::of(*body.part, end - std::min(size, end - body.offset), end);
+    const std::size_t filled = last_filled_byte(tail.text, delimiter) + 1;
+    if (tail.start.offset == body.offset || filled > kBlockBytes / 2) return tail;
+  }
+}
+
 std::string_view find_footnotes(std::string_view body, char delimiter) {
   std::string_view notes;
   for (auto line = last_record(body, delimiter); line && is_prose(*line);) {
@@ -71,13 +94,14 @@ std::string_view find_footnotes(std::string_view body, char delimiter) {
   return notes;
 }
 
-std::string_view find_totals(std::string_view body, char delimiter) {
-  const auto row = last_record(body, delimiter);
+std::string_view find_totals(Spot body, const Passage& tail, char delimiter) {
+  const auto row = last_record(tail.text, delimiter);
   if (!row || count_cells(*row, is_text) != 1 || count_cells(*row, is_number) == 0) return {};
   const std::string_view label =
       std::find_if(row->cells.begin(), row->cells.end(), is_filled)->text;
   // A label that other rows have too is a category.
-  const bool is_total = names_a_total(label) && body.data() + body.find(label) == label.data();
+  const bool is_total =
+      names_a_total(label) && !occurs(label, body, tail.spot(label.data()).offset);
   return is_total ? row->text : std::string_view();
 }
 

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "io/csv_cells.hpp"
+#include "io/passage.hpp"
 
 // Rows that people put around a table, and that would spoil its clusters if they were read as data.
 
@@ -13,10 +14,14 @@ namespace kentron::io {
 /// is a rule of dashes.
 bool starts_with_units(std::span<const Record> records);
 
+/// Enough of the end of the text from `body` on to hold its margins.
+Passage tail_of(Spot body, char delimiter);
+
 /// Lines of prose that an empty row sets off at the end of the body, from the first on; or empty.
 std::string_view find_footnotes(std::string_view body, char delimiter);
 
-/// The last row of the body, if it is labelled as the total of the others; otherwise empty.
-std::string_view find_totals(std::string_view body, char delimiter);
+/// The last row of the tail, if it is labelled as the total of the others from `body` on; otherwise
+/// empty.
+std::string_view find_totals(Spot body, const Passage& tail, char delimiter);
 
 }  // namespace kentron::io

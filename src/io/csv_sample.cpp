@@ -1,13 +1,12 @@
 #include "io/csv_sample.hpp"
 
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <map>
 #include <tuple>
 
 #include "data/statistics.hpp"
 #include "data/texts.hpp"
+#include "io/csv_cutter.hpp"
 #include "io/csv_number.hpp"
 #include "io/limits.hpp"
 
@@ -110,30 +109,45 @@ Sample::Sample(std::string_view text, char delimiter_to_try) : delimiter(delimit
   }
 }
 
-void Sample::add_late_values(std::size_t titles) {
+void Sample::add_late_values(std::size_t titles, const Passage& head, const Memory& memory) {
   std::vector<std::size_t> empty = data::all_positions(usual_size);
   for (const Record& record : std::span(records).subspan(titles)) strike_filled(empty, record);
   if (empty.empty()) return;
-  const std::vector<std::string_view> chunks = cut_into_chunks(rest, delimiter, kChunkBytes);
-  std::vector<std::vector<std::string_view>> finds(chunks.size());
-  tbb::parallel_for(std::size_t{0}, chunks.size(), [&](std::size_t i) {
-    std::vector<std::size_t> still_empty = empty;
-    RecordReader reader(chunks[i], delimiter);
-    for (Record record; reader.next(record);) {
-      if (record.cells.size() == usual_size && strike_filled(still_empty, record)) {
-        finds[i].push_back(record.text);
+  const auto search = [&](std::span<const Passage> chunks) {
+    if (empty.empty()) return;
+    std::vector<std::vector<Passage>> finds(chunks.size());
+    for_each_chunk(chunks.size(), [&](std::size_t i) {
+      std::vector<std::size_t> still_empty = empty;
+      RecordReader reader(chunks[i].text, delimiter);
+      for (Record record; reader.next(record);) {
+        if (record.cells.size() == usual_size && strike_filled(still_empty, record)) {
+          finds[i].push_back(chunks[i].within(record.text));
+        }
+      }
+    });
+    for (const auto& of_chunk : finds) {
+      for (const Passage& find : of_chunk) {
+        Record record;
+        RecordReader(late[find.start.offset] = find.text, delimiter).next(record);
+        if (strike_filled(empty, record)) {
+          width = std::max(width, record.filled_width());
+          records.push_back(std::move(record));
+        } else {
+          late.erase(find.start.offset);
+        }
       }
     }
-  });
-  for (const auto& of_chunk : finds) {
-    for (const std::string_view text : of_chunk) {
-      Record record;
-      RecordReader(text, delimiter).next(record);
-      if (!strike_filled(empty, record)) continue;
-      width = std::max(width, record.filled_width());
-      records.push_back(std::move(record));
-    }
-  }
+  };
+  const std::size_t end = head.start.part->bytes.size();
+  CsvCutter(memory, end, 1).for_each_window(head.spot(rest.data()), end, delimiter, search);
+}
+
+std::size_t Sample::count_before(const Passage& head, std::size_t offset) const {
+  const auto is_before = [&](const Record& record) {
+    return head.spot(record.text.data()).offset < offset;
+  };
+  return std::count_if(records.begin(), records.end() - std::ssize(late), is_before) +
+         std::distance(late.begin(), late.lower_bound(offset));
 }
 
 }  // namespace kentron::io

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
 
 #include "io/csv_cells.hpp"
+#include "io/passage.hpp"
 
 namespace kentron::io {
 
@@ -43,13 +45,18 @@ struct Sample {
   }
 
   /// For each cell that is empty in all the records below the titles, adds the first later record
-  /// that fills it.
-  void add_late_values(std::size_t titles);
+  /// that fills it. The sample was taken from `head`, and the whole of its part is searched.
+  void add_late_values(std::size_t titles, const Passage& head, const Memory& memory);
+
+  /// The number of records that start before this offset.
+  [[nodiscard]] std::size_t count_before(const Passage& head, std::size_t offset) const;
 
   char delimiter;
   std::vector<Record> records;
   /// The text after the records.
   std::string_view rest;
+  /// The text of the late records, by its offset.
+  std::map<std::size_t, std::string> late;
   std::size_t usual_size = 0;
   /// `usual_size` without trailing empty columns.
   std::size_t width = 0;

@@ -7,6 +7,7 @@
 
 namespace kentron::io {
 
-std::unique_ptr<Source> make_csv_source(Bytes bytes, const CsvOptions& options);
+std::unique_ptr<Source> make_csv_source(std::vector<Part> parts, const CsvOptions& options,
+                                        const Memory& memory);
 
 }  // namespace kentron::io

@@ -12,16 +12,30 @@ namespace kentron::io {
 namespace {
 
 struct Example {
-  std::string_view cell;
-  std::string_view unit;
+  std::string cell;
+  std::string unit;
+  Spot spot;
 };
 
 /// The first cell in each unit.
 using Examples = std::vector<Example>;
 
-void add(Examples& examples, const Example& example) {
-  const auto is_alike = [&](const Example& other) { return other.unit == example.unit; };
-  if (std::none_of(examples.begin(), examples.end(), is_alike)) examples.push_back(example);
+bool lacks(const Examples& examples, std::string_view unit) {
+  return std::ranges::find(examples, unit, &Example::unit) == examples.end();
+}
+
+std::vector<Examples> examples_in(const CsvText& csv, const Passage& chunk,
+                                  std::span<const std::size_t> columns, char decimal) {
+  std::vector<Examples> found(columns.size());
+  csv.for_each_row(chunk, [&](const Record& record) {
+    for (std::size_t j = 0; j < columns.size(); ++j) {
+      const std::string_view cell = csv.cell(record, columns[j]).text;
+      const auto amount = parse_amount(cell, decimal);
+      if (!amount || amount->value == 0 || !lacks(found[j], amount->unit)) continue;
+      found[j].push_back({std::string(cell), std::string(amount->unit), chunk.spot(cell.data())});
+    }
+  });
+  return found;
 }
 
 /// A bare number is taken to be in the currency of its column. Beside 15%, 20 could be 20% or not.
@@ -33,10 +47,11 @@ void require_comparable(const CsvText& csv, std::size_t column, const Examples& 
   for (std::size_t i = 1; i < examples.size(); ++i) {
     for (const Example& earlier : std::span(examples).first(i)) {
       if (are_comparable(earlier.unit, examples[i].unit)) continue;
-      throw DataError(
-          fmt::format("{}: '{}' is not in the unit of '{}' on line {}; correct it, or use --ignore",
-                      csv.place_of(examples[i].cell, column), excerpt(examples[i].cell),
-                      excerpt(earlier.cell), line_of(csv.text(), earlier.cell.data())));
+      throw DataError(fmt::format(
+          "{}: '{}' is not in the unit of '{}' on line {}{}; correct it, or use --ignore",
+          csv.place_of(examples[i].spot, column), excerpt(examples[i].cell), excerpt(earlier.cell),
+          earlier.spot.line(),
+          earlier.spot.part == examples[i].spot.part ? "" : " of " + earlier.spot.part->name));
     }
   }
 }
@@ -45,24 +60,21 @@ void require_comparable(const CsvText& csv, std::size_t column, const Examples& 
 
 void require_one_unit(const CsvText& csv, std::span<const std::size_t> columns, char decimal) {
   if (columns.empty()) return;
-  std::vector<std::vector<Examples>> by_chunk(csv.chunks().size());
-  csv.for_each_chunk([&](std::size_t chunk) {
-    by_chunk[chunk].resize(columns.size());
-    csv.for_each_row(csv.chunks()[chunk], [&](const Record& record) {
-      for (std::size_t j = 0; j < columns.size(); ++j) {
-        const std::string_view cell = csv.cell(record, columns[j]).text;
-        const auto amount = parse_amount(cell, decimal);
-        if (amount && amount->value != 0) add(by_chunk[chunk][j], {cell, amount->unit});
-      }
+  std::vector<Examples> examples(columns.size());
+  csv.for_each_window([&](const CsvWindow& window) {
+    std::vector<std::vector<Examples>> by_chunk(window.chunks.size());
+    for_each_chunk(by_chunk.size(), [&](std::size_t i) {
+      by_chunk[i] = examples_in(csv, window.chunks[i], columns, decimal);
     });
-  });
-  for (std::size_t j = 0; j < columns.size(); ++j) {
-    Examples examples;
-    for (const auto& of_chunk : by_chunk) {
-      for (const Example& example : of_chunk[j]) add(examples, example);
+    for (std::size_t j = 0; j < columns.size(); ++j) {
+      for (const auto& of_chunk : by_chunk) {
+        for (const Example& example : of_chunk[j]) {
+          if (lacks(examples[j], example.unit)) examples[j].push_back(example);
+        }
+      }
     }
-    require_comparable(csv, columns[j], examples);
-  }
+  });
+  for (std::size_t j = 0; j < columns.size(); ++j) require_comparable(csv, columns[j], examples[j]);
 }
 
 }  // namespace kentron::io

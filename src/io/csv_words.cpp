@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "io/text.hpp"
 
@@ -36,7 +37,7 @@ void ColumnWords::add(ChunkWords& chunk,
     std::string key = value ? spelling_key(*value) : "";
     if (key.empty()) {
       chunk.meanings_.push_back(data::kGap);
-    } else if (listed_.size() == limit_) {
+    } else if (listed_.size() == limit_ && !indices_.contains(key)) {
       chunk.meanings_.push_back(kNoIndex);
       unlisted_cells_ += cells;
     } else {
@@ -49,7 +50,7 @@ void ColumnWords::add(ChunkWords& chunk,
 }
 
 void ColumnWords::settle(const std::function<double(std::size_t)>& meaning) {
-  for (ChunkWords* chunk : chunks_) {
+  for (ChunkWords* chunk : std::exchange(chunks_, {})) {
     for (double& index : chunk->meanings_) {
       if (std::isnan(index)) continue;
       index = index == kNoIndex ? 0 : meaning(static_cast<std::size_t>(index));

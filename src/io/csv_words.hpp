@@ -20,7 +20,8 @@ namespace kentron::io {
 
 /// The cells of one column, in one chunk, that are not read as numbers.
 ///
-/// Until the whole column is known, such a cell is a NaN whose last bits say which word it holds.
+/// Until the window's words are known, such a cell is a NaN whose last bits say which word it
+/// holds.
 class ChunkWords {
  public:
   /// After `limit` different words, further ones are only counted. The cells lie before `end`.
@@ -82,7 +83,8 @@ class ColumnWords {
   /// With the gaps.
   [[nodiscard]] std::size_t cells() const { return cells_; }
 
-  /// Gives each word the meaning `meaning(index in listed)`. One that is not listed means 0.
+  /// Gives each word of the chunks added since the last call the meaning `meaning(index in
+  /// listed)`. One that is not listed means 0.
   void settle(const std::function<double(std::size_t)>& meaning);
 
  private:

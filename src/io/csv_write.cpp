@@ -18,8 +18,12 @@ namespace {
 /// Whether a spreadsheet would take the text for a formula, once any apostrophes are off.
 bool needs_apostrophe(std::string_view text) {
   const std::size_t start = text.find_first_not_of('\'');
-  return start < text.size() && text.find_first_of("=+-@\t\r") == start &&
-         !data::number_in(text.substr(start));
+  if (start >= text.size() || text.find_first_of("=+-@\t\r") != start) return false;
+  text.remove_prefix(start);
+  // Signed amounts and dashes are safe.
+  const bool is_signed = text[0] == '+' || text[0] == '-';
+  return !is_signed || (text.find_first_not_of("+-0123456789.,% ") != std::string_view::npos &&
+                        !data::number_in(text));
 }
 
 /// Appends cells to a text.
@@ -44,7 +48,7 @@ class CsvWriter {
   }
 
   void put_text(const std::string& given) {
-    const std::string text = needs_apostrophe(given) ? "'" + given : given;
+    const std::string text = inert(given);
     // Quotes also tell a reader that a name such as 2024 is not data.
     const bool is_plain = text.find_first_of("\",;|\t\r\n ") == std::string::npos &&
                           !looks_numeric(text) && !is_missing(text);
@@ -55,12 +59,15 @@ class CsvWriter {
   }
 
   void put_result_names(const data::Header& header, const RowResults& results) {
-    if (!results.labels.empty()) put_new_name(header, results.label_name());
-    if (!results.distances.empty()) put_new_name(header, "distance");
+    for (const std::string& name : results.names(header)) {
+      put_delimiters(1);
+      put(name);
+    }
   }
 
-  void put_results(const RowResults& results, std::size_t row) {
+  void put_results(const ResultWindow& results, std::size_t row) {
     if (results.labels.empty()) return;
+    row -= results.first;
     put_delimiters(1);
     if (results.classes.empty()) {
       put_number(results.labels[row]);
@@ -76,11 +83,6 @@ class CsvWriter {
   }
 
  private:
-  void put_new_name(const data::Header& header, std::string_view base) {
-    put_delimiters(1);
-    put(header.new_name(base));
-  }
-
   std::string& text_;
   char delimiter_;
   char decimal_;
@@ -108,69 +110,103 @@ class Copier : public CsvWriter {
   std::size_t width_;
 };
 
+/// As the first row of the longest part ends.
+std::string_view line_break_of(const CsvText& csv) {
+  const auto size = [](const CsvLayout& layout) { return layout.body_end - layout.body.offset; };
+  const Spot body = std::ranges::max_element(csv.layouts(), {}, size)->body;
+  const Passage start = Passage::of(*body.part, body.offset, body.offset + kBlockBytes);
+  Record first;
+  if (!RecordReader(start.text, csv.delimiter()).next(first)) return "\n";
+  const std::string_view rest(first.text.end(), start.text.end());
+  return rest.starts_with("\r\n") ? "\r\n" : rest.starts_with('\r') ? "\r" : "\n";
+}
+
+/// A part's last line may lack its end.
+void end_line(std::string& text, std::string_view line_break) {
+  if (!text.ends_with('\n') && !text.ends_with('\r')) text += line_break;
+}
+
 }  // namespace
+
+std::string inert(const std::string& text) { return needs_apostrophe(text) ? "'" + text : text; }
 
 std::string restore_formula(const std::string& text) {
   return text.starts_with('\'') && needs_apostrophe(text) ? text.substr(1) : text;
 }
 
-void write_table_csv(Output& output, const Table& table, const RowResults& results,
-                     const DateText& date_text) {
+void write_table_csv(Output& output, const data::PagedTable& table, const RowResults& results,
+                     const Memory& memory, const DateText& date_text) {
+  const std::vector<Column>& columns = table.head.columns;
   std::string header;
   CsvWriter names(header);
-  for (const Column& column : table.columns) {
-    if (&column != table.columns.data()) names.put_delimiters(1);
+  for (const Column& column : columns) {
+    if (&column != columns.data()) names.put_delimiters(1);
     names.put_text(column.name);
   }
-  names.put_result_names(data::Header::of(table), results);
+  names.put_result_names(data::Header::of(table.head), results);
   output.write(header + '\n');
-  write_rows(output, table.cells.rows, table.columns.size(), [&](std::string& text, std::size_t i) {
-    CsvWriter writer(text);
-    for (std::size_t j = 0; j < table.columns.size(); ++j) {
-      if (j > 0) writer.put_delimiters(1);
-      const Column& column = table.columns[j];
-      const double cell = data::value_at(table.cells, i, j);
-      if (std::isnan(cell)) continue;
-      if (column.type == Column::Type::text) {
-        writer.put_text(column.values[data::index_in(cell, column.values.size())]);
-      } else if (column.type == Column::Type::date && date_text) {
-        writer.put_text(date_text(j, cell));
-      } else {
-        writer.put_number(cell);
+  table.cells.for_each_window(memory, results.paged_bytes(), [&](const Window& window) {
+    const ResultWindow added = results.window(window.first, window.rows.rows);
+    write_rows(output, window.rows.rows, columns.size(), [&](std::string& text, std::size_t i) {
+      CsvWriter writer(text);
+      for (std::size_t j = 0; j < columns.size(); ++j) {
+        if (j > 0) writer.put_delimiters(1);
+        const Column& column = columns[j];
+        const double cell = data::value_at(window.rows, i, j);
+        if (std::isnan(cell)) continue;
+        if (column.type == Column::Type::text) {
+          writer.put_text(column.values[data::index_in(cell, column.values.size())]);
+        } else if (column.type == Column::Type::date && date_text) {
+          writer.put_text(date_text(j, cell));
+        } else {
+          writer.put_number(cell);
+        }
       }
-    }
-    writer.put_results(results, i);
-    writer.put("\n");
+      writer.put_results(added, window.first + i);
+      writer.put("\n");
+    });
   });
 }
 
 void copy_csv_with_results(Output& output, const CsvText& csv, const CsvShape& shape,
                            const RowResults& results, char decimal) {
-  const CsvLayout& layout = csv.layout();
+  const CsvLayout& first = csv.layouts().front();
+  const CsvLayout& last = csv.layouts().back();
+  const std::string_view line_break = line_break_of(csv);
+  const Passage above = Passage::of(*first.body.part, 0, first.body.offset);
   Record header;
-  RecordReader(layout.header_text, layout.delimiter).next(header);
-  const std::size_t width = std::max(header.cells.size(), shape.most_cells);
+  RecordReader(above.text.substr(first.header_offset, first.header_text.size()), csv.delimiter())
+      .next(header);
+  const std::size_t lacking = first.header_is_short ? 1 : 0;
+  const std::size_t width = std::max(header.cells.size() + lacking, shape.most_cells);
 
   std::string top;
-  Copier above(top, {csv.text().begin(), layout.body.begin()}, width, layout.delimiter, decimal);
-  if (layout.header.in_file) {
-    above.copy_through(header);
-    above.put_result_names(layout.header, results);
+  Copier names(top, above.text, width - lacking, csv.delimiter(), decimal);
+  if (first.has_header()) {
+    names.copy_through(header);
+    names.put_result_names(csv.header(), results);
   }
-  above.copy_rest();
+  names.copy_rest();
+  if (first.has_header()) end_line(top, line_break);
   output.write(top);
-  write_pieces(output, csv.chunks().size(), [&](std::size_t chunk) {
-    std::string text;
-    Copier copier(text, csv.chunks()[chunk], width, layout.delimiter, decimal);
-    std::size_t row = shape.first_rows[chunk];
-    csv.for_each_row(csv.chunks()[chunk], [&](const Record& record) {
-      copier.copy_through(record);
-      copier.put_results(results, row++);
+  csv.for_each_window([&](const CsvWindow& window) {
+    const auto starts =
+        std::span(shape.first_rows).subspan(window.first_chunk, window.chunks.size() + 1);
+    const ResultWindow added = results.window(starts[0], starts.back() - starts[0]);
+    write_pieces(output, window.chunks.size(), [&](std::size_t i) {
+      std::string text;
+      Copier copier(text, window.chunks[i].text, width, csv.delimiter(), decimal);
+      std::size_t row = starts[i];
+      csv.for_each_row(window.chunks[i], [&](const Record& record) {
+        copier.copy_through(record);
+        copier.put_results(added, row++);
+      });
+      copier.copy_rest();
+      if (window.first_chunk + i + 1 < csv.chunk_count()) end_line(text, line_break);
+      return text;
     });
-    copier.copy_rest();
-    return text;
   });
-  output.write({layout.body.end(), csv.text().end()});
+  output.write(Bytes::of(last.body.part->bytes, last.body_end).view);
 }
 
 }  // namespace kentron::io

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -12,6 +13,28 @@
 // libraries that do.
 
 namespace kentron::io {
+
+/// The parts of one table, with each column in a type that suits them all.
+class ParquetFiles {
+ public:
+  using Take = std::function<void(ArrowArrayStream&)>;
+
+  virtual ~ParquetFiles() = default;
+
+  /// Gives `take` a stream without rows.
+  virtual void read_schema(const Take& take) const = 0;
+  /// Gives `take` all the rows, in streams that take about so many bytes to read.
+  virtual void read(std::size_t window_bytes, const Take& take) const = 0;
+  /// Writes all that the files hold, and the results under these names: as Parquet if the output's
+  /// name says so, and otherwise as CSV.
+  virtual void copy(const RowResults& results, const std::vector<std::string>& names,
+                    Output& output) const = 0;
+
+  /// For each part.
+  std::vector<std::size_t> rows;
+  /// They hold a pandas index, and are copied but not read.
+  std::vector<std::string> index_columns;
+};
 
 /// Its failures are DataErrors.
 class ForeignFormats {
@@ -29,11 +52,9 @@ class ForeignFormats {
 
   virtual ~ForeignFormats() = default;
 
-  virtual Notes read_parquet(std::string_view file, ArrowArrayStream& stream) const = 0;
-  /// Writes all that the Parquet file holds, and the results: as Parquet if the output's name
-  /// ends in .parquet, and otherwise as CSV.
-  virtual void copy_parquet(std::string_view file, const RowResults& results,
-                            Output& output) const = 0;
+  /// The parts must outlive the result.
+  [[nodiscard]] virtual std::unique_ptr<ParquetFiles> open_parquet(
+      std::span<const Part> parts) const = 0;
   /// An empty name means the fullest sheet.
   [[nodiscard]] virtual Sheet read_sheet(std::string_view file, const std::string& name,
                                          char decimal) const = 0;
@@ -42,11 +63,7 @@ class ForeignFormats {
 /// For the whole process. Null means that there are none.
 void use_foreign_formats(const ForeignFormats* formats);
 
-/// By the name, or by the content if that is given.
-bool is_parquet(std::string_view path, std::string_view content = {});
-bool is_workbook(std::string_view path, std::string_view content = {});
-
-std::unique_ptr<Source> make_parquet_source(Bytes bytes);
-std::unique_ptr<Source> make_sheet_source(std::string_view file, const CsvOptions& options);
+/// A DataError that names `what` if there are none.
+const ForeignFormats& formats_for(std::string_view what);
 
 }  // namespace kentron::io

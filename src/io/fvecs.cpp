@@ -4,39 +4,47 @@
 
 #include <cstdint>
 #include <cstring>
-#include <vector>
-
-#include "kentron/errors.hpp"
 
 namespace kentron::io {
+namespace {
 
-data::Rows read_fvecs(std::string_view bytes) {
-  const auto length_at = [bytes](std::size_t offset) {
-    std::int32_t length = 0;
-    std::memcpy(&length, &bytes[offset], sizeof length);
-    return length;
-  };
-  if (bytes.size() < sizeof(std::int32_t)) throw DataError("there are no rows");
-  const std::int32_t length = length_at(0);
+std::int32_t length_at(const char* vector) {
+  std::int32_t length = 0;
+  std::memcpy(&length, vector, sizeof length);
+  return length;
+}
+
+}  // namespace
+
+StoredArray describe_fvecs(const PagedBytes& file) {
+  if (file.size() < sizeof(std::int32_t)) throw DataError("there are no rows");
+  const std::int32_t length = length_at(Bytes::of(file, 0, sizeof length).view.data());
   if (length <= 0) throw DataError(fmt::format("the first vector's length is {}", length));
   const auto columns = static_cast<std::size_t>(length);
   const std::size_t stride = (columns + 1) * sizeof(float);
-  const std::size_t rows = bytes.size() / stride;
+  const std::size_t rows = file.size() / stride;
 
-  auto values = std::make_shared<std::vector<float>>(rows * columns);
-  for (std::size_t i = 0; i < rows; ++i) {
-    if (length_at(i * stride) != length) {
-      throw DataError(fmt::format("vector {} has length {}, but the first has length {}", i + 1,
-                                  length_at(i * stride), length));
+  // A vector of another length explains a file that ends badly, so it is named first.
+  const auto check = [=](std::size_t first, std::string_view vectors) {
+    const std::size_t count = vectors.size() / stride;
+    for (std::size_t i = 0; i < count; ++i) {
+      if (length_at(&vectors[i * stride]) == length) continue;
+      throw DataError(fmt::format("vector {} has length {}, but the first has length {}",
+                                  first + i + 1, length_at(&vectors[i * stride]), length));
     }
-    std::memcpy(&(*values)[i * columns], &bytes[i * stride + sizeof length],
-                columns * sizeof(float));
-  }
-  if (bytes.size() % stride != 0) {
+    if (first + count < rows || file.size() % stride == 0) return;
     throw DataError(
         fmt::format("the file is truncated in vector {}, of length {}", rows + 1, length));
-  }
-  return {{values->data(), rows, columns}, values};
+  };
+  if (rows == 0) check(0, {});
+  const auto convert = [=](std::size_t first, const Window& out) {
+    const Bytes vectors = Bytes::of(file, first * stride, (first + out.rows.rows) * stride);
+    check(first, vectors.view);
+    fill_rows(out, [&](std::size_t i, auto* row) {
+      std::memcpy(row, &vectors.view[i * stride + sizeof length], columns * sizeof(float));
+    });
+  };
+  return {ElementType::float32, rows, columns, {}, convert};
 }
 
 }  // namespace kentron::io

@@ -2,11 +2,12 @@
 
 #include <memory>
 
-#include "io/foreign.hpp"
+#include "io/source.hpp"
 
 namespace kentron::io {
 
-/// A sheet goes through the rules for CSV, since people lay out both alike.
-std::unique_ptr<Source> make_sheet_source(ForeignFormats::Sheet sheet, CsvOptions options);
+/// A sheet of each workbook, read by the rules for CSV.
+std::unique_ptr<Source> make_sheet_source(std::span<const Part> books, CsvOptions options,
+                                          const Memory& memory);
 
 }  // namespace kentron::io

@@ -1,35 +1,41 @@
 #include "io/source.hpp"
 
-#include "io/arff_header.hpp"
 #include "io/arff_source.hpp"
 #include "io/array_source.hpp"
 #include "io/csv_source.hpp"
-#include "io/foreign.hpp"
+#include "io/format.hpp"
 #include "io/fvecs.hpp"
 #include "io/npy.hpp"
+#include "io/parquet_source.hpp"
+#include "io/parts.hpp"
+#include "io/sheet_source.hpp"
 #include "io/text.hpp"
 
 namespace kentron::io {
 
 using As = Wanted::As;
 
-std::unique_ptr<Source> open_source(const std::string& path, const CsvOptions& options) {
-  return open_source(path, read_file(path), options);
+static std::unique_ptr<Source> source_of(std::vector<Part> parts, const CsvOptions& options,
+                                         const RunOptions& run, const Memory& memory) {
+  const Format format = format_of(parts);
+  require_apt(options, format);
+  if (format == Format::npy) return make_array_source(parts, describe_npy, memory);
+  if (format == Format::fvecs) return make_array_source(parts, describe_fvecs, memory);
+  if (format == Format::parquet) return make_parquet_source(std::move(parts), run);
+  if (format == Format::workbook) return make_sheet_source(parts, options, memory);
+  if (format == Format::csv) return make_csv_source(std::move(parts), options, memory);
+  return make_arff_source(decode(std::move(parts), options.encoding, memory));
 }
 
-std::unique_ptr<Source> open_source(const std::string& path, Bytes bytes,
-                                    const CsvOptions& options) {
-  if (has_extension(path, ".fvecs")) return make_array_source(read_fvecs(bytes.view));
-  if (has_extension(path, ".npy") || is_npy(bytes.view)) return make_array_source(read_npy(bytes));
-  if (is_workbook(path, bytes.view)) return make_sheet_source(bytes.view, options);
-  if (is_parquet(path, bytes.view)) return make_parquet_source(std::move(bytes));
-  if (has_extension(path, ".npz") || has_extension(path, ".zip")) {
-    throw DataError("this format cannot be read; save the data as CSV or .npy");
-  }
-  if (has_extension(path, ".arff") || is_arff(bytes.view)) {
-    return make_arff_source(decode(std::move(bytes), options.encoding));
-  }
-  return make_csv_source(std::move(bytes), options);
+std::unique_ptr<Source> open_source(std::span<const std::string> parts, const CsvOptions& options,
+                                    const RunOptions& run) {
+  const Memory memory(run.memory);
+  return source_of(open_parts(parts, memory), options, run, memory);
+}
+
+std::unique_ptr<Source> open_source(const std::string& path, const Bytes& bytes,
+                                    const CsvOptions& options, const RunOptions& run) {
+  return source_of({{path, bytes.paged()}}, options, run, Memory(run.memory));
 }
 
 Table read_whole(Source& source) {

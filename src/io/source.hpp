@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <span>
 #include <string>
@@ -11,25 +10,13 @@
 #include "io/csv_layout.hpp"
 #include "io/input.hpp"
 #include "io/output.hpp"
+#include "io/row_results.hpp"
 #include "io/wanted.hpp"
 
 namespace kentron::io {
 
-/// What is added to each row on the way out.
-struct RowResults {
-  [[nodiscard]] std::string_view label_name() const {
-    return classes.empty() ? "cluster" : "class";
-  }
-
-  std::span<const std::int32_t> labels;
-  std::size_t clusters = 0;
-  /// One for each row, or none.
-  std::span<const double> distances{};
-  /// If not empty, the labels are indices of these, and their column is "class".
-  std::span<const std::string> classes{};
-};
-
-/// A data file of any format. Its errors do not name the file: see `about_file`.
+/// A table in one or more files of any format. Its errors name the part if there are several, and
+/// otherwise leave that to `about_file`.
 class Source {
  public:
   virtual ~Source() = default;
@@ -48,12 +35,13 @@ class Source {
 };
 
 /// Opens CSV, ARFF, .npy, .fvecs or a format of foreign.hpp, packed with gzip or not. "-" is
-/// standard input.
-std::unique_ptr<Source> open_source(const std::string& path, const CsvOptions& options = {});
+/// standard input. The rows of the parts follow one another.
+std::unique_ptr<Source> open_source(std::span<const std::string> parts,
+                                    const CsvOptions& options = {}, const RunOptions& run = {});
 
-/// As above, for a file that has been read already.
-std::unique_ptr<Source> open_source(const std::string& path, Bytes bytes,
-                                    const CsvOptions& options = {});
+/// As above, for one file that has been read already.
+std::unique_ptr<Source> open_source(const std::string& path, const Bytes& bytes,
+                                    const CsvOptions& options = {}, const RunOptions& run = {});
 
 /// The table with all its texts listed. Its cells are not expendable.
 Table read_whole(Source& source);

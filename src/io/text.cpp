@@ -6,8 +6,6 @@
 #include <utf8proc.h>
 
 #include <algorithm>
-#include <array>
-#include <cerrno>
 #include <cstdint>
 #include <cstdlib>
 #include <vector>
@@ -20,23 +18,30 @@ namespace {
 bool is_ascii(char byte) { return (byte & 0x80) == 0; }
 bool starts_character(char byte) { return (byte & 0xC0) != 0x80; }
 
-/// Appends the text, as UTF-8, to `out`, and returns the rest from the first bad byte on.
-std::string_view convert(std::string_view text, const std::string& from, std::string& out) {
+PagedBytes convert(const PagedBytes& text, const std::string& from, Spool& spool) {
   iconv_t converter = iconv_open("UTF-8", from.c_str());
   if (reinterpret_cast<std::intptr_t>(converter) == -1) {
     throw OptionError(fmt::format("unknown encoding '{}'; `iconv -l` lists them", from));
   }
   const std::unique_ptr<void, decltype(&iconv_close)> closer(converter, iconv_close);
-  char* in = const_cast<char*>(text.data());
-  std::size_t left = text.size();
-  std::array<char, 16384> block{};
-  for (bool more = left > 0; more;) {
+  const Buffer<char> block(kBlockBytes);
+  for (std::size_t done = 0; done < text.size();) {
+    const Bytes offered = Bytes::of(text, done, done + kBlockBytes / 4);
+    char* in = const_cast<char*>(offered.view.data());
+    std::size_t left = offered.view.size();
     char* end = block.data();
-    std::size_t room = block.size();
-    more = iconv(converter, &in, &left, &end, &room) == SIZE_MAX && errno == E2BIG;
-    out.append(block.data(), end);
+    std::size_t room = kBlockBytes;
+    // It stops before a character that is cut off, has no room, or is bad.
+    iconv(converter, &in, &left, &end, &room);
+    spool.append({block.data(), end});
+    if (left == offered.view.size()) {
+      const PagedBytes good = spool.take();
+      throw DataError(fmt::format("line {} is not {} text; check --encoding",
+                                  line_of(good, good.size()), from));
+    }
+    done += offered.view.size() - left;
   }
-  return {in, left};
+  return spool.take();
 }
 
 bool is_all_ascii(std::string_view text) {
@@ -78,6 +83,24 @@ std::size_t find_bad_byte(std::string_view text) {
   return *std::min_element(found.begin(), found.end());
 }
 
+void require_utf8(const PagedBytes& text, const Memory& memory) {
+  constexpr std::size_t kLongestCharacter = 4;
+  const std::size_t size = std::max(memory.window_bytes(text.size()), 2 * kLongestCharacter);
+  for (std::size_t done = 0; done < text.size();) {
+    const Bytes window = Bytes::of(text, done, done + size);
+    const std::size_t good = find_bad_byte(window.view);
+    const bool may_be_cut = done + size < text.size() && size - good < kLongestCharacter;
+    done += good;
+    if (good == window.view.size() || may_be_cut) continue;
+    throw DataError(fmt::format(
+        "line {} {}", line_of(text, done),
+        window.view[good] == '\0'
+            ? "holds a zero byte, which is not text; if the file is UTF-16, use --encoding utf-16"
+            : "is not UTF-8 text; name the file's encoding, as in --encoding windows-1252 or "
+              "--encoding utf-16"));
+  }
+}
+
 std::string normalized(std::string_view text, int options) {
   if (is_all_ascii(text)) return std::string(text);
   utf8proc_uint8_t* result = nullptr;
@@ -91,23 +114,20 @@ std::string normalized(std::string_view text, int options) {
 
 }  // namespace
 
-Bytes decode(Bytes bytes, const std::string& encoding) {
-  if (!encoding.empty()) {
-    std::string text;
-    if (!convert(bytes.view, encoding, text).empty()) {
-      throw DataError(fmt::format("line {} is not {} text; check --encoding",
-                                  line_of(text, text.data() + text.size()), encoding));
-    }
-    return Bytes::holding(std::move(text));
+std::vector<Part> decode(std::vector<Part> parts, const std::string& encoding,
+                         const Memory& memory) {
+  Spool spool(memory);
+  for (Part& part : parts) {
+    about_file(part.name, [&] {
+      if (encoding.empty()) return require_utf8(part.bytes, memory);
+      part = {part.path, convert(part.bytes, encoding, spool), false, part.name};
+    });
   }
-  const std::size_t bad = find_bad_byte(bytes.view);
-  if (bad == bytes.view.size()) return bytes;
-  throw DataError(fmt::format(
-      "line {} {}", line_of(bytes.view, &bytes.view[bad]),
-      bytes.view[bad] == '\0'
-          ? "holds a zero byte, which is not text; if the file is UTF-16, use --encoding utf-16"
-          : "is not UTF-8 text; name the file's encoding, as in --encoding windows-1252 or "
-            "--encoding utf-16"));
+  return parts;
+}
+
+Bytes decode(const Bytes& bytes, const std::string& encoding) {
+  return Bytes::of(decode({{"", bytes.paged()}}, encoding, Memory::unlimited())[0].bytes);
 }
 
 std::string composed(std::string_view text) { return normalized(text, UTF8PROC_COMPOSE); }
@@ -117,12 +137,18 @@ std::string spelling_key(std::string_view text) {
 }
 
 std::size_t line_of(std::string_view text, const char* place) {
+  return line_of(Bytes{text, {}}.paged(), place - text.data());
+}
+
+std::size_t line_of(const PagedBytes& text, std::size_t offset) {
   std::size_t line = 1;
   char previous = 0;
-  for (const char byte : text.substr(0, place - text.data())) {
-    if (byte == '\r' || (byte == '\n' && previous != '\r')) ++line;
-    previous = byte;
-  }
+  for_each_block(text, offset, [&](std::string_view block) {
+    for (const char byte : block) {
+      if (byte == '\r' || (byte == '\n' && previous != '\r')) ++line;
+      previous = byte;
+    }
+  });
   return line;
 }
 

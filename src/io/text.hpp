@@ -5,13 +5,16 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "io/input.hpp"
 
 namespace kentron::io {
 
 /// The text as UTF-8. With no `encoding` it must be so already.
-Bytes decode(Bytes bytes, const std::string& encoding);
+std::vector<Part> decode(std::vector<Part> parts, const std::string& encoding,
+                         const Memory& memory);
+Bytes decode(const Bytes& bytes, const std::string& encoding);
 
 /// With accents joined to their letters (NFC), as keyboards type them, and no blanks around it.
 std::string composed(std::string_view text);
@@ -22,6 +25,7 @@ std::string spelling_key(std::string_view text);
 
 /// The line, from 1, that `place` is on. Lines end in LF, CRLF or CR.
 std::size_t line_of(std::string_view text, const char* place);
+std::size_t line_of(const PagedBytes& text, std::size_t offset);
 
 /// Runs `work`, and puts the number of the line before the message of a DataError.
 template <class Work>

@@ -3,6 +3,7 @@
 import csv
 import json
 import subprocess
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -17,11 +18,21 @@ MODEL_V1 = FIXTURES / "model-v1.json"
 MIXED_MODEL_V1 = FIXTURES / "mixed-model-v1.json"
 
 
-def run(*arguments: object, status: int = 0, **options: Any) -> subprocess.CompletedProcess[bytes]:
+# The command as pip installs it, which reads Parquet files and workbooks too.
+INSTALLED = (sys.executable, "-m", "kentron")
+
+
+def run(
+    *arguments: object, status: int = 0, program: Iterable[str] = ("kentron",), **options: Any
+) -> subprocess.CompletedProcess[bytes]:
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": 60, **options}
-    done = subprocess.run(["kentron", *map(str, arguments)], **options)
+    done = subprocess.run([*program, *map(str, arguments)], **options)
     assert done.returncode == status, done.stderr
     return done
+
+
+def installed(*arguments: object, **options: Any) -> subprocess.CompletedProcess[bytes]:
+    return run(*arguments, program=INSTALLED, **options)
 
 
 def fit(*arguments: object, **options: Any) -> Any:

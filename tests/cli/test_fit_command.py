@@ -138,7 +138,8 @@ def test_bad_data_gets_one_message_and_no_output(content: str, options: str, mes
 def test_a_file_that_cannot_be_read_is_named() -> None:
     Path("folder").mkdir()
     assert "absent.csv: cannot be read" in refusal("fit", "absent.csv")
-    assert "folder: cannot be read" in refusal("fit", "folder")
+    assert "folder: the folder has no data files" in refusal("fit", "folder")
+    assert "folder: cannot be read" in refusal("describe", "folder")
     assert "start.csv: cannot be read" in refusal("fit", NUMBERS, "--init", "start.csv")
 
 

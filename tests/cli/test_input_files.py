@@ -132,12 +132,13 @@ def test_predict_finds_the_gaps_of_a_flag_as_the_fit_did() -> None:
 
 
 def test_running_out_of_memory_is_a_message() -> None:
-    Path("t.csv.gz").write_bytes(gzip.compress(b"1,2\n" * 2**20) * 128)
+    header = gzip.compress(b"@relation r\n@attribute a real\n@attribute b real\n@data\n")
+    Path("t.arff.gz").write_bytes(header + gzip.compress(b"1,2\n" * 2**20) * 16)
 
     def limit_memory() -> None:
         resource.setrlimit(resource.RLIMIT_AS, (2**28, 2**28))
 
-    assert "out of memory" in refusal("fit", "t.csv.gz", preexec_fn=limit_memory)
+    assert "out of memory" in refusal("fit", "t.arff.gz", preexec_fn=limit_memory)
 
 
 def test_a_cell_of_invisible_characters_is_blank() -> None:

@@ -5,8 +5,8 @@ import json
 import os
 import signal
 import subprocess
-import sys
 import time
+import zipfile
 from datetime import date
 from decimal import Decimal
 from pathlib import Path
@@ -18,18 +18,10 @@ import pyarrow.csv
 import pyarrow.parquet
 import pytest
 
-from command import CUSTOMERS, fit, refusal, write
+from command import CUSTOMERS, INSTALLED, fit, installed, refusal, write
 
-INSTALLED = [sys.executable, "-m", "kentron"]
 TABLE = pyarrow.csv.read_csv(CUSTOMERS)
 ROWS = [TABLE.column_names, *(list(row.values()) for row in TABLE.to_pylist())]
-
-
-def installed(*arguments: object, status: int = 0, **options: Any) -> Any:
-    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": 60, **options}
-    done = subprocess.run([*INSTALLED, *map(str, arguments)], **options)
-    assert done.returncode == status, done.stderr
-    return done
 
 
 def clusters(summary: Any) -> Any:
@@ -145,6 +137,22 @@ def test_a_workbook_as_people_save_it() -> None:
     assert (len(written), written[1][1]) == (len(data), "Customers,\nall regions")
     assert written[5][1:4] == [str(cell) for cell in ROWS[1][:3]]
     assert written[4][-1] == "cluster"
+
+
+def test_workbooks_with_macros_and_from_libreoffice() -> None:
+    def cell(value: object) -> str:
+        if isinstance(value, int | float):
+            return f'<table:table-cell office:value-type="float" office:value="{value}"/>'
+        text = f"<text:p>{'' if value is None else value}</text:p>"
+        return f'<table:table-cell office:value-type="string">{text}</table:table-cell>'
+
+    rows = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in ROWS)
+    with zipfile.ZipFile("t.ods", "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr("content.xml", f'<table:table table:name="Data">{rows}</table:table>')
+    assert read_as_the_csv("t.ods") == ""
+    assert read_as_the_csv(Path(workbook(Data=ROWS)).rename("t.xlsm")) == ""
 
 
 def test_another_sheet_is_chosen_by_name() -> None:

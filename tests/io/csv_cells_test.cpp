@@ -79,10 +79,10 @@ TEST(CsvSpectrum, EachFileGivesItsJson) {
   const auto folder = std::filesystem::path(data) / "csv-spectrum";
   int files = 0;
   for (const auto& entry : std::filesystem::directory_iterator(folder / "csvs")) {
-    const CsvText csv(read_file(entry.path()), {});
-    const auto& names = csv.layout().header.names;
+    const CsvText csv({{"", read_file(entry.path()).paged()}}, {}, Memory());
+    const auto& names = csv.header().names;
     nlohmann::json rows;
-    csv.for_each_row(csv.layout().body, [&](const Record& record) {
+    csv.for_each_row(csv.chunk(0), [&](const Record& record) {
       auto& row = rows.emplace_back();
       for (std::size_t j = 0; j < names.size(); ++j) row[names[j]] = csv.cell(record, j).value();
     });

@@ -28,7 +28,7 @@ constexpr double kGap = -77;
 
 Reading read(const std::string& text, const CsvOptions& options = {}) {
   try {
-    const auto source = make_csv_source(Bytes::holding(text), options);
+    const auto source = open_source("", Bytes::holding(text), options);
     const Table table = read_to_fit(*source, {}).whole(Memory::unlimited());
     Values values = widened(table.cells).values;
     std::replace_if(
@@ -116,7 +116,7 @@ TEST(CsvSource, ListsTextsInOrderOfAppearanceAcrossChunks) {
   EXPECT_EQ(reading.columns[1].type, Column::Type::date);
   EXPECT_EQ(reading.columns[2].values.front(), "w9");
   EXPECT_EQ(reading.columns[3].values, (Names{"02", "more"}));
-  EXPECT_EQ(read_whole(*make_csv_source(Bytes::holding(text), {})).columns[0].values.size(), 30000);
+  EXPECT_EQ(read_whole(*open_source("", Bytes::holding(text), {})).columns[0].values.size(), 30000);
 }
 
 TEST(CsvSource, KeepsRowsThatOnlyLookLikeMargins) {
@@ -152,9 +152,9 @@ TEST(CsvSource, TakesWholeDollarsForThousands) {
 }
 
 TEST(CsvSource, TellsOfAnEmptyRowThatMayBeAMissingValue) {
-  EXPECT_THAT(make_csv_source(Bytes::holding("a\n1\n\"\"\n2\n"), {})->notes(),
+  EXPECT_THAT(open_source("", Bytes::holding("a\n1\n\"\"\n2\n"), {})->notes(),
               testing::ElementsAre(HasSubstr("line 3")));
-  EXPECT_TRUE(make_csv_source(Bytes::holding("a\n1\n2\n\n"), {})->notes().empty());
+  EXPECT_TRUE(open_source("", Bytes::holding("a\n1\n2\n\n"), {})->notes().empty());
 }
 
 TEST(CsvSource, StopsAtAFileWithTwoReadingsAndTheOptionSettlesIt) {
