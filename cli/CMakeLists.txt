@@ -3,7 +3,7 @@ list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(kentron_cli STATIC ${sources})
 target_include_directories(kentron_cli INTERFACE ${PROJECT_SOURCE_DIR})
 target_link_libraries(kentron_cli
-  PUBLIC kentron_report PRIVATE kentron_image kentron_weka CLI11::CLI11)
+  PUBLIC kentron_report PRIVATE kentron_group kentron_image kentron_weka CLI11::CLI11)
 
 add_executable(kentron_command main.cpp)
 target_link_libraries(kentron_command PRIVATE kentron_cli)

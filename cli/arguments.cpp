@@ -6,6 +6,7 @@
 
 #include "kentron/kentron.hpp"
 #include "option_kinds.hpp"
+#include "size.hpp"
 
 namespace kentron::cli {
 namespace {
@@ -166,6 +167,8 @@ CLI::App* add_fit(CLI::App& parent, FitRequest& request) {
            });
   add_run_options(app, request.run);
   add_memory_option(app, request.run);
+  add_path(app, "--checkpoint", request.checkpoint,
+           "Keep progress here, and resume from it; removed when done");
   add_csv_options(app, request.csv);
   return &app;
 }

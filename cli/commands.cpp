@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <filesystem>
 
 #include "console.hpp"
 #include "data_file.hpp"
+#include "group/resumable_fit.hpp"
 #include "io/centers_file.hpp"
 #include "io/format.hpp"
 #include "io/model_file.hpp"
@@ -86,7 +88,8 @@ data::PagedFit fit_file(DataFile& file, const TableOptions& options, RunOptions 
   return result;
 }
 
-data::PagedFit find_clusters(const FitRequest& request, DataFile& file) {
+data::PagedFit find_clusters(const FitRequest& request, DataFile& file,
+                             std::optional<group::Journal>& journal) {
   TableOptions options = request.options;
   options.profile = request.json;
   Table start;
@@ -98,7 +101,8 @@ data::PagedFit find_clusters(const FitRequest& request, DataFile& file) {
   }
   return fit_file(file, options, request.run,
                   [&](const data::PagedTable& table, const RunOptions& run) {
-                    return data::fit_paged(table, options, run);
+                    return journal ? group::resumable_fit(table, options, run, *journal)
+                                   : data::fit_paged(table, options, run);
                   });
 }
 
@@ -137,20 +141,31 @@ void execute(const FitRequest& request) {
   if (!request.start.empty() && request.options.fit.k_range) {
     throw OptionError("--init FILE fixes k, so it does not go with a range");
   }
-  const Paths parts = io::list_parts(request.data);
-  Results results(inputs_of(parts, {request.start}), request.json);
+  if (request.checkpoint == "-") throw OptionError("--checkpoint needs a file");
+  Paths parts = io::list_parts(request.data);
+  std::optional<group::Journal> journal;
+  if (!request.checkpoint.empty()) {
+    journal.emplace(request.checkpoint);
+    // It may lie in the folder of the parts.
+    std::erase_if(parts, [&](const std::string& part) {
+      std::error_code absent;
+      return parts.size() > 1 && std::filesystem::equivalent(part, request.checkpoint, absent);
+    });
+  }
+  Results results(inputs_of(parts, {request.start, request.checkpoint}), request.json);
   io::Output* const out = results.open(request.out, parts[0]);
   io::Output* const centers = results.open(request.centers);
   io::Output* const model = results.open(request.model);
   io::Output* const page = results.open(request.report);
 
   DataFile file(parts, request.csv, request.run);
-  const auto [result, labels] = find_clusters(request, file);
+  const auto [result, labels] = find_clusters(request, file, journal);
   if (out != nullptr) file.write_results(*out, {labels, result.sizes.size()});
   if (centers != nullptr) io::write_centers(*centers, result.model);
   if (model != nullptr) model->write(io::format_model(result.model));
   if (page != nullptr) page->write(page_of(result.model, file, request.run));
   results.commit(request.json ? report::summary_json(result) : report::summary_text(result.model));
+  if (journal) journal->clear();
 }
 
 void execute(const PredictRequest& request) {

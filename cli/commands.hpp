@@ -18,6 +18,7 @@ struct FitRequest {
   bool k_given = false;
   std::string start;
   RunOptions run;
+  std::string checkpoint;
   std::string out;
   std::string centers;
   std::string model;

@@ -5,11 +5,9 @@
 #include <CLI/CLI.hpp>
 #include <charconv>
 #include <functional>
-#include <map>
 #include <string>
 #include <vector>
 
-#include "data/texts.hpp"
 #include "io/csv_cells.hpp"
 #include "kentron/errors.hpp"
 
@@ -59,20 +57,6 @@ inline void add_paths(CLI::App& app, const std::string& name, std::vector<std::s
   app.add_option(name, paths, help)->type_name("")->required()->each([name](const auto& text) {
     if (text.empty()) throw OptionError(name + " needs a file name");
   });
-}
-
-/// As in 512M, 1.5GiB or 2GB. CLI11's transformer takes no fractions.
-inline std::size_t parse_size(const std::string& option, const std::string& text) {
-  static const std::map<std::string, double> kUnits{
-      {"", 1},       {"b", 1},        {"k", 0x1p10},   {"m", 0x1p20},   {"g", 0x1p30},
-      {"t", 0x1p40}, {"kib", 0x1p10}, {"mib", 0x1p20}, {"gib", 0x1p30}, {"tib", 0x1p40},
-      {"kb", 1e3},   {"mb", 1e6},     {"gb", 1e9},     {"tb", 1e12}};
-  double number = 0;
-  const char* const end = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
-  const auto unit = kUnits.find(data::lower_case(data::trimmed(end)));
-  const double bytes = unit == kUnits.end() ? 0 : number * unit->second;
-  if (bytes >= 1 && bytes < 0x1p62) return static_cast<std::size_t>(bytes);
-  throw OptionError(fmt::format("{} must be a size such as 512M or 2G, not '{}'", option, text));
 }
 
 inline void add_names(CLI::App& app, const std::string& name, std::vector<std::string>& names,

@@ -32,6 +32,8 @@ endif()
 
 if(KENTRON_COMMAND)
   find_package(Iconv REQUIRED)
+  set(JUST_INSTALL_CEREAL ON CACHE BOOL "")  # its headers, and none of its programs
+  kentron_require(cereal USCiLab/cereal v1.3.2)
   kentron_require(CLI11 CLIUtils/CLI11 v2.4.2)
   kentron_require(FastFloat fastfloat/fast_float v6.1.6)
   kentron_require(nlohmann_json nlohmann/json v3.11.3)

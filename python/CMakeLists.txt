@@ -8,8 +8,8 @@ if(NOT KENTRON_COMMAND)
 endif()
 
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS
-  command.cpp core.cpp models.cpp quantizer.cpp tables.cpp)
-target_link_libraries(_core PRIVATE kentron_cli)
+  cells.cpp command.cpp core.cpp group.cpp models.cpp quantizer.cpp rows.cpp tables.cpp)
+target_link_libraries(_core PRIVATE kentron_cli kentron_group)
 
 # An importable package in the build tree, for the tests and benchmarks.
 set(package ${PROJECT_BINARY_DIR}/python/kentron)

@@ -40,35 +40,6 @@ inline std::span<const double> span_of(const Weights& weights) {
   return weights ? std::span(weights->data(), weights->size()) : std::span<const double>();
 }
 
-/// Dense or sparse rows, with a hold on their arrays.
-class Rows {
- public:
-  explicit Rows(const Dense& array) : view_(view_of(array)), dense_(array) {}
-
-  Rows(const Vector<>& values, const Vector<std::int32_t>& indices,
-       const Vector<std::int64_t>& starts, std::size_t columns)
-      : values_(values), indices_(indices), starts_(starts) {
-    // The library checks the rest, but cannot know where the arrays end.
-    if (starts.size() == 0 ||
-        std::cmp_greater(starts(starts.size() - 1), std::min(values.size(), indices.size()))) {
-      throw DataError("the row starts of the sparse data reach beyond its values");
-    }
-    view_ = {static_cast<const double*>(values.data()), starts.size() - 1, columns};
-    view_.type = type_of(values.dtype());
-    view_.row_starts = starts.data();
-    view_.indices = indices.data();
-  }
-
-  [[nodiscard]] const MatrixView& view() const { return view_; }
-
- private:
-  MatrixView view_;
-  Dense dense_;
-  Vector<> values_;
-  Vector<std::int32_t> indices_;
-  Vector<std::int64_t> starts_;
-};
-
 /// An array of `Element` that takes over the vector's memory.
 template <class Element, class T>
 nb::object array_of(std::vector<T> values, std::initializer_list<std::size_t> shape) {

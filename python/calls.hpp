@@ -17,14 +17,16 @@ namespace kentron::python {
 
 namespace nb = nanobind;
 
-/// The threads and the device.
-using Run = std::pair<int, std::string_view>;
+/// The threads, the device and the memory.
+using Run = std::tuple<int, std::string_view, std::size_t>;
 
 inline RunOptions options_of(const Run& run) {
-  return {.threads = run.first, .device = parse_device(run.second), .check_interrupt = [] {
-            const nb::gil_scoped_acquire gil;
-            if (PyErr_CheckSignals() != 0) throw nb::python_error();
-          }};
+  const auto [threads, device, memory] = run;
+  return {
+      .threads = threads, .device = parse_device(device), .memory = memory, .check_interrupt = [] {
+        const nb::gil_scoped_acquire gil;
+        if (PyErr_CheckSignals() != 0) throw nb::python_error();
+      }};
 }
 
 template <class Work>

@@ -5,6 +5,7 @@
 
 #include "calls.hpp"
 #include "cli/run.hpp"
+#include "cli/size.hpp"
 #include "io/csv_write.hpp"
 #include "io/foreign.hpp"
 #include "io/format.hpp"
@@ -125,6 +126,7 @@ int run_command(const std::vector<nb::bytes>& arguments) {
 }  // namespace
 
 void define_command(nb::module_& module) {
+  module.def("parse_size", [](const std::string& text) { return cli::parse_size("memory", text); });
   module.def("run_command", run_command);
   module.def("inert", io::inert);
 }

@@ -3,9 +3,9 @@
 #include <string>
 #include <tuple>
 
-#include "arrays.hpp"
 #include "base/buffer.hpp"
-#include "calls.hpp"
+#include "fit/api.hpp"
+#include "group.hpp"
 #include "kentron/mini_batch.hpp"
 #include "kentron/transform.hpp"
 
@@ -18,10 +18,19 @@ constexpr std::string_view kTableAdvice =
 /// The centers, their weights, the steps, and the rows since the last review.
 using State = std::tuple<Dense, Vector<double>, std::int64_t, std::size_t>;
 
-nb::tuple fit_rows(const Rows& rows, const Weights& weights, nb::handle k, std::string_view metric,
-                   std::string_view effort, std::string_view init,
-                   const std::optional<Dense>& start, std::int64_t restarts, std::int64_t max_iter,
-                   double tol, std::uint64_t seed, const Run& how, const nb::object& on_iteration) {
+Fit fit_data(const Rows& rows, const FitOptions& options, const RunOptions& run) {
+  return fit_rows(rows.paged(), options, run);
+}
+
+ElementType type_of(const Rows& rows) { return rows.paged().shape().type; }
+ElementType type_of(const Group& group) { return group.like.type(); }
+
+template <class Data>
+nb::tuple fit_matrix(const Data& rows, const Weights& weights, nb::handle k,
+                     std::string_view metric, std::string_view effort, std::string_view init,
+                     const std::optional<Dense>& start, std::int64_t restarts,
+                     std::int64_t max_iter, double tol, std::uint64_t seed, const Run& how,
+                     const nb::object& on_iteration) {
   FitOptions options{.metric = parse_metric(metric),
                      .effort = parse_effort(effort),
                      .init = parse_init(init),
@@ -41,10 +50,11 @@ nb::tuple fit_rows(const Rows& rows, const Weights& weights, nb::handle k, std::
                    progress.moved);
     };
   }
-  Fit result = without_gil([&] { return fit(rows.view(), options, run); });
-  return nb::make_tuple(array_of(std::move(result.model.centers), rows.view().type),
-                        array_of(std::move(result.labels)), result.error, result.iterations,
-                        result.converged, result.warnings, tuple_of(result.choice));
+  Fit result = without_gil([&] { return fit_data(rows, options, run); });
+  return nb::make_tuple(
+      array_of(std::move(result.model.centers), type_of(rows)), array_of(std::move(result.labels)),
+      result.error, result.iterations, result.converged,
+      std::ssize(result.weights) - std::ranges::count(result.weights, 0), tuple_of(result.choice));
 }
 
 nb::tuple plus_plus(const Rows& rows, const Weights& weights, std::int64_t k,
@@ -115,7 +125,8 @@ nb::tuple fit_batches(const Rows& rows, const Weights& weights, bool partial,
 nb::object predict_rows(const Rows& rows, const Dense& centers, std::string_view metric,
                         const Run& run) {
   const ModelView model(view_of(centers), parse_metric(metric));
-  return array_of(without_gil([&] { return predict(model, rows.view(), options_of(run)); }));
+  return array_of(without_gil(
+      [&] { return label_rows(model, rows.paged(), {}, options_of(run), false).labels; }));
 }
 
 template <class T>
@@ -139,8 +150,12 @@ nb::object distances(const Rows& rows, const Dense& centers, std::string_view me
 double error(const Rows& rows, const Weights& weights, const Dense& centers,
              std::string_view metric, const Run& run) {
   const Model model{widened(view_of(centers)), parse_metric(metric)};
-  return without_gil(
-      [&] { return assess(model, rows.view(), span_of(weights), options_of(run)).error; });
+  return without_gil([&] {
+    // Labelling alone may estimate the error of sparse rows.
+    return rows.paged().shape().sparse()
+               ? assess(model, rows.view(), span_of(weights), options_of(run)).error
+               : label_rows(model, rows.paged(), span_of(weights), options_of(run), true).error;
+  });
 }
 
 void translate(const std::exception_ptr& thrown, void* /*payload*/) {
@@ -160,15 +175,16 @@ void define(nb::module_& module) {
   nb::register_exception_translator(translate);
   module.attr("version") = version();
   module.attr("table_advice") = kTableAdvice;
-  nb::class_<Rows>(module, "Rows")
-      .def(nb::init<const Dense&>())
-      .def(nb::init<const Vector<>&, const Vector<std::int32_t>&, const Vector<std::int64_t>&,
-                    std::size_t>())
-      .def_prop_ro("count", [](const Rows& rows) { return rows.view().rows; })
-      .def_prop_ro("columns", [](const Rows& rows) { return rows.view().columns; });
-  module.def("fit", fit_rows, arg("rows"), arg("weights").none(), arg("k"), arg("metric"),
-             arg("effort"), arg("init"), arg("start").none(), arg("restarts"), arg("max_iter"),
-             arg("tol"), arg("seed"), arg("run"), arg("on_iteration").none());
+  define_rows(module);
+  define_tables(module);
+  define_group(module);
+  const auto define_fit = [&](auto function) {
+    module.def("fit", function, arg("rows"), arg("weights").none(), arg("k"), arg("metric"),
+               arg("effort"), arg("init"), arg("start").none(), arg("restarts"), arg("max_iter"),
+               arg("tol"), arg("seed"), arg("run"), arg("on_iteration").none());
+  };
+  define_fit(fit_matrix<Rows>);
+  define_fit(fit_matrix<Group>);
   module.def("plus_plus", plus_plus, arg("rows"), arg("weights").none(), arg("k"), arg("metric"),
              arg("trials"), arg("seed"), arg("run"));
   module.def("fit_batches", fit_batches, arg("rows"), arg("weights").none(), arg("partial"),
@@ -183,7 +199,6 @@ void define(nb::module_& module) {
   define_command(module);
   define_models(module);
   define_quantizer(module);
-  define_tables(module);
 }
 
 }  // namespace

@@ -2,9 +2,9 @@
 
 #include "kentron/quantizer.hpp"
 
-#include "arrays.hpp"
 #include "base/buffer.hpp"
 #include "calls.hpp"
+#include "rows.hpp"
 
 namespace kentron::python {
 namespace {

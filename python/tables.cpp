@@ -3,12 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "arrays.hpp"
-#include "calls.hpp"
-#include "data/asides.hpp"
 #include "data/rows.hpp"
-#include "io/array_source.hpp"
-#include "io/arrow_source.hpp"
+#include "group.hpp"
 #include "kentron/classifier.hpp"
 #include "report/page.hpp"
 
@@ -18,70 +14,10 @@ namespace {
 using Names = std::vector<std::string>;
 using Classes = Vector<std::int32_t>;
 
-/// A data frame or an array, with a hold on its memory.
-class Cells {
- public:
-  explicit Cells(Dense array) : array_(std::move(array)) {}
-  explicit Cells(const nb::capsule& capsule) {
-    ArrowArrayStream& stream = stream_in(capsule);
-    batches_ = without_gil([&] { return std::make_shared<data::ArrowBatches>(stream); });
-  }
-
-  [[nodiscard]] std::unique_ptr<io::Source> source(const RunOptions& run = {}) const {
-    if (batches_) return std::make_unique<io::ArrowSource>(batches_, run);
-    return io::make_array_source({view_of(array_), {}});
-  }
-
-  [[nodiscard]] std::size_t rows() const { return batches_ ? batches_->rows() : array_.shape(0); }
-
- private:
-  Dense array_;
-  std::shared_ptr<const data::ArrowBatches> batches_;
-};
-
-template <class T>
-T entry(const nb::dict& settings, const char* name) {
-  return nb::cast<T>(settings[name]);
-}
-
-FitOptions search_options(const nb::dict& settings, const Weights& weights) {
-  FitOptions options{.metric = parse_metric(entry<std::string>(settings, "metric")),
-                     .effort = parse_effort(entry<std::string>(settings, "effort")),
-                     .init = parse_init(entry<std::string>(settings, "init")),
-                     .restarts = entry<std::int64_t>(settings, "restarts"),
-                     .max_iter = entry<std::int64_t>(settings, "max_iter"),
-                     .tol = entry<double>(settings, "tol"),
-                     .seed = entry<std::uint64_t>(settings, "seed"),
-                     .weights = span_of(weights)};
-  set_k(options, settings["k"]);
-  if (weights && std::ranges::count(options.weights, 0) == std::ssize(options.weights)) {
-    throw DataError("every sample_weight is zero");
-  }
-  return options;
-}
-
-TableOptions table_options(const nb::dict& settings, const Weights& weights) {
-  TableOptions options{.fit = search_options(settings, weights),
-                       .columns = entry<Names>(settings, "columns"),
-                       .ignore = entry<Names>(settings, "ignore"),
-                       .categorical = entry<Names>(settings, "categorical"),
-                       .weights = entry<std::string>(settings, "weights"),
-                       .categories = parse_categories(entry<std::string>(settings, "categories")),
-                       .na = {entry<Names>(settings, "na"), entry<bool>(settings, "usual_na")},
-                       .describe = entry<Names>(settings, "describe"),
-                       .truth = entry<std::string>(settings, "truth")};
-  using Choice = std::optional<std::string>;
-  if (const auto name = entry<Choice>(settings, "scale")) options.scaling = parse_scaling(*name);
-  if (const auto name = entry<Choice>(settings, "missing")) options.missing = parse_missing(*name);
-  return options;
-}
-
-/// An array counts as a table without a header.
-Table table_to_fit(const Cells& cells, const TableOptions& options, const RunOptions& run) {
-  Table table = io::read_to_fit(*cells.source(run), data::with_asides_used(options))
-                    .whole(Memory::unlimited());
-  table.vectors = false;
-  return table;
+TableFit fit_data(const Cells& cells, const TableOptions& options, const RunOptions& run) {
+  auto [result, labels] = data::fit_paged(cells.to_fit(options, run), options, run);
+  result.labels = std::move(labels).to_vector();
+  return std::move(result);
 }
 
 nb::tuple tuple_of_fit(TableFit fit) {
@@ -89,14 +25,15 @@ nb::tuple tuple_of_fit(TableFit fit) {
                         fit.warnings);
 }
 
-nb::tuple fit_table(const Cells& cells, const Weights& weights, const nb::dict& settings,
+template <class Data>
+nb::tuple fit_table(const Data& cells, const Weights& weights, const nb::dict& settings,
                     const Cells* start, const Run& how) {
   TableOptions options = table_options(settings, weights);
   const RunOptions run = options_of(how);
   return tuple_of_fit(without_gil([&] {
     const Table centers = start != nullptr ? io::read_whole(*start->source(run)) : Table();
     if (start != nullptr) options.start = &centers;
-    return fit(table_to_fit(cells, options, run), options, run);
+    return fit_data(cells, options, run);
   }));
 }
 
@@ -123,8 +60,8 @@ nb::tuple classify_table(const Cells& cells, const Weights& weights, const nb::d
   const RunOptions run = options_of(how);
   return tuple_of_fit(without_gil([&] {
     const Table table =
-        with_column(table_to_fit(cells, options, run), {target, Column::Type::text, names, true},
-                    {classes.data(), classes.size()});
+        with_column(cells.to_fit(options, run).whole(Memory()),
+                    {target, Column::Type::text, names, true}, {classes.data(), classes.size()});
     return fit_classifier(table, target, options, run);
   }));
 }
@@ -141,12 +78,12 @@ nb::tuple classify_rows(const Rows& rows, const Weights& weights, const nb::dict
 
 nb::tuple label_table(const TableModel& model, const Cells& cells, bool distances, const Run& how) {
   const RunOptions run = options_of(how);
-  TablePrediction found = without_gil([&] {
-    const Table table = io::read_to_predict(*cells.source(run), model).whole(Memory::unlimited());
-    return distances ? assess(model, table, run) : predict(model, table, run);
+  data::PagedPrediction found = without_gil([&] {
+    return data::predict_paged(model, io::read_to_predict(*cells.source(run), model), distances,
+                               run);
   });
-  return nb::make_tuple(array_of(std::move(found.labels)), array_of(std::move(found.distances)),
-                        found.notes);
+  return nb::make_tuple(array_of(std::move(found.labels).to_vector()),
+                        array_of(std::move(found.distances).to_vector()), found.notes);
 }
 
 double error_of(const TableModel& model, const Vector<double>& distances, const Weights& weights) {
@@ -179,10 +116,11 @@ void define_tables(nb::module_& module) {
   using nb::arg;
   nb::class_<Cells>(module, "Cells")
       .def(nb::init<const nb::capsule&>(), nb::kw_only(), arg("stream"))
-      .def(nb::init<const Dense&>())
+      .def(nb::init<const Rows&>())
       .def_prop_ro("count", &Cells::rows)
       .def_prop_ro("names", [](const Cells& cells) { return cells.source()->header().names; });
-  module.def("fit_table", fit_table, arg(), arg().none(), arg(), arg().none(), arg());
+  module.def("fit_table", fit_table<Cells>, arg(), arg().none(), arg(), arg().none(), arg());
+  module.def("fit_table", fit_table<Group>, arg(), arg().none(), arg(), arg().none(), arg());
   module.def("classify_table", classify_table, arg(), arg().none(), arg(), arg(), arg(), arg(),
              arg());
   module.def("classify_rows", classify_rows, arg(), arg().none(), arg(), arg(), arg());

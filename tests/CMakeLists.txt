@@ -1,8 +1,10 @@
+if(NOT KENTRON_COMMAND)
+  message(FATAL_ERROR "The tests use the command's libraries, so they need KENTRON_COMMAND")
+endif()
+
 add_subdirectory(engine)
 add_subdirectory(data)
-if(KENTRON_COMMAND)
-  add_subdirectory(io)
-endif()
+add_subdirectory(io)
 
 add_test(NAME example COMMAND two_clusters)
 set_tests_properties(example PROPERTIES

@@ -18,17 +18,9 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from kentron import _core
-from kentron._convert import (
-    Data,
-    Floats,
-    as_centers,
-    as_matrix,
-    as_rows,
-    as_weights,
-    is_frame,
-    on_host,
-)
+from kentron._convert import Data, Floats, as_centers, as_weights, is_frame, on_host
 from kentron._estimator import Estimator, State
+from kentron._mapped import lend
 from kentron._messages import warn
 from kentron._parameters import Constraints, Seed, check_parameters, check_room
 
@@ -107,8 +99,7 @@ class CenterEstimator(
 
     def _fit_afresh(self, fit: Callable[..., None], X: Data, sample_weight: Any) -> Self:
         check_parameters(self)
-        matrix = as_matrix(X)
-        rows = as_rows(matrix)
+        matrix, rows = lend(X, self._memory())
         check_room(rows.count, self.n_clusters)
         names = column_names(X)
         fit(matrix, rows, as_weights(sample_weight, rows.count))
@@ -165,7 +156,7 @@ class CenterEstimator(
             self.inertia_, self.n_iter_, _ = model.record
         self.__dict__.update({name: state[name] for name in self._saved if name in state})
 
-    def _model(self) -> tuple[Floats, str, tuple[int, str]]:
+    def _model(self) -> tuple[Floats, str, _core.Run]:
         check_parameters(self, "metric", "n_threads", "device")
         return as_centers(self.cluster_centers_), self.metric, self._run()
 
@@ -175,7 +166,7 @@ class CenterEstimator(
     def _new_rows(self, X: Data) -> _core.Rows:
         if not hasattr(self, "cluster_centers_"):
             check_is_fitted(self, "cluster_centers_")
-        matrix = as_matrix(X)
+        matrix, rows = lend(X, self._memory())
         # scikit-learn's search for column names takes longer than labelling a few rows.
         if hasattr(self, "feature_names_in_"):
             alike = is_frame(X) and list(X.columns) == self.feature_names_in_.tolist()
@@ -183,7 +174,7 @@ class CenterEstimator(
             alike = _is_nameless(X) and matrix.shape[1] == getattr(self, "n_features_in_", None)
         if not alike:
             validate_data(self, X, reset=False, skip_check_array=True)
-        return as_rows(matrix)
+        return rows
 
 
 def _is_nameless(data: Data) -> bool:

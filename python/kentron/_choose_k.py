@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from importlib import import_module
 from itertools import islice
 from numbers import Integral
 from typing import Any, NamedTuple
@@ -74,9 +75,12 @@ def choose_k(
 
     "auto" tries 2 to 16, and goes on while the best k lies near the top. A table is fitted by
     `TableKMeans` and a matrix by `KMeans`, with the other `parameters`. As in the command,
-    `random_state` is 0 by default.
+    `random_state` is 0 by default. Dask's arrays and data frames stay on their cluster.
     """
     kind = TableKMeans if is_table(data) else KMeans
+    if hasattr(data, "__dask_graph__"):
+        on_dask = import_module("kentron.dask")
+        kind = on_dask.TableKMeans if hasattr(data, "columns") else on_dask.KMeans
     model = kind(1, **{"random_state": 0, **parameters})
     choice = model._choose(data, _as_ks(ks), sample_weight)
     assert choice is not None

@@ -30,7 +30,7 @@ def _as_json(value: Any) -> Any:
 def _is_plain(name: str, value: Any) -> bool:
     if name in ("init", "random_state"):
         return isinstance(value, str | Real | None)
-    return name not in ("n_threads", "device")
+    return name not in ("n_threads", "device", "memory")
 
 
 class Estimator(BaseEstimator):  # type: ignore[misc]
@@ -45,8 +45,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     def save(self, path: Path) -> None:
         """Write the file that `kentron.load` and the command read, whole or not at all.
 
-        It holds no rows and no labels. Of the parameters, it leaves out `n_threads`, `device`, and
-        an `init` or `random_state` that is no name or number.
+        It holds no rows and no labels. Of the parameters, it leaves out `n_threads`, `device`,
+        `memory`, and an `init` or `random_state` that is no name or number.
         """
         check_is_fitted(self)
         own: Any = next(c for c in type(self).__mro__ if c.__module__.startswith("kentron."))
@@ -65,8 +65,13 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         """The state is empty if the command wrote the file."""
         raise NotImplementedError
 
-    def _run(self) -> tuple[int, str]:
-        return int(self.n_threads or 0), self.device
+    def _run(self) -> _core.Run:
+        return int(self.n_threads or 0), self.device, self._memory()
+
+    def _memory(self) -> int:
+        """In bytes; 0 for what is available."""
+        memory = getattr(self, "memory", None)
+        return 0 if memory is None else _core.parse_size(str(memory))
 
     def _model_of(self, centers: Floats, metric: str) -> _core.Model:
         names = list(getattr(self, "feature_names_in_", []))

@@ -12,8 +12,9 @@ import numpy as np
 from scipy.sparse import issparse
 
 from kentron import _core
-from kentron._convert import as_matrix, on_host
+from kentron._convert import on_host
 from kentron._files import index_columns, require
+from kentron._mapped import lend
 
 _LIBRARIES = ("pandas", "polars", "pyarrow")
 
@@ -63,7 +64,7 @@ def _arrow_table(data: Any) -> Any:
     return data
 
 
-def as_cells(data: Any) -> _core.Cells:
+def as_cells(data: Any, memory: int = 0) -> _core.Cells:
     if is_table(data):
         return _core.Cells(stream=_arrow_table(data).__arrow_c_stream__())
     if library_of(data) == "polars" or isinstance(data, str | PathLike):
@@ -73,7 +74,7 @@ def as_cells(data: Any) -> _core.Cells:
     if np.ma.isMaskedArray(data):
         data = np.ma.filled(data.astype(float), np.nan)
     if not _holds_text(data):
-        return _core.Cells(as_matrix(on_host(data)))
+        return _core.Cells(lend(on_host(data), memory)[1])
     arrow = require("pyarrow", "an array of texts")
     columns = [_texts(arrow, column) for column in np.asarray(data, object).T]
     return _core.Cells(stream=arrow.table(columns, names=[""] * len(columns)).__arrow_c_stream__())

@@ -93,5 +93,5 @@ def kmeans_plusplus(
         metric=metric,
         trials=int(n_local_trials or 0),
         seed=as_seed(random_state),
-        run=(int(n_threads or 0), "cpu"),
+        run=(int(n_threads or 0), "cpu", 0),
     )

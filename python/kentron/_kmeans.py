@@ -13,7 +13,16 @@ from kentron import _core
 from kentron._base import CenterEstimator, Init
 from kentron._convert import Data, Floats
 from kentron._messages import warn
-from kentron._parameters import EFFORT, METRIC, SHARED, Constraints, Seed, as_generator, as_seed
+from kentron._parameters import (
+    EFFORT,
+    MEMORY,
+    METRIC,
+    SHARED,
+    Constraints,
+    Seed,
+    as_generator,
+    as_seed,
+)
 
 
 def _print_iteration(searching: bool, run: int, iteration: int, moved: int) -> None:
@@ -55,6 +64,9 @@ class KMeans(CenterEstimator):
         None means OMP_NUM_THREADS, or else all available cores.
     device : "cpu" or "cuda"
         With "cuda", PyTorch and CuPy arrays on the GPU are read where they are.
+    memory : int, str or None
+        The most memory to work in, in bytes or as in "2G". None means what is available. What does
+        not fit goes to temporary files, and a `numpy.memmap` is read a window at a time.
 
     Attributes
     ----------
@@ -77,6 +89,7 @@ class KMeans(CenterEstimator):
         "algorithm": [StrOptions({"lloyd", "elkan"})],
         "metric": METRIC,
         "effort": EFFORT,
+        "memory": MEMORY,
     }
 
     def __init__(
@@ -95,6 +108,7 @@ class KMeans(CenterEstimator):
         effort: str = "auto",
         n_threads: int | None = None,
         device: str = "cpu",
+        memory: int | str | None = None,
     ) -> None:
         self.n_clusters = n_clusters
         self.init = init
@@ -109,6 +123,7 @@ class KMeans(CenterEstimator):
         self.effort = effort
         self.n_threads = n_threads
         self.device = device
+        self.memory = memory
 
     def _choose(self, X: Data, ks: _core.Ks, sample_weight: Any) -> _core.Choice | None:
         if not isinstance(self.init, str):
@@ -119,7 +134,7 @@ class KMeans(CenterEstimator):
     def _fit(
         self,
         matrix: Any,
-        rows: _core.Rows,
+        rows: _core.Rows | _core.Group,
         weights: NDArray[np.float64] | None,
         ks: _core.Ks | None = None,
     ) -> None:
@@ -149,13 +164,13 @@ class KMeans(CenterEstimator):
             generator = as_generator(self.random_state) if callable(self.init) else None
             runs = (run(self._start(matrix, generator)) for _ in range(count))
             best = min(runs, key=lambda fit: fit[2])
-        centers, labels, error, iterations, converged, notes, choice = best
+        centers, labels, error, iterations, converged, filled, choice = best
         if choice is not None:
             self.n_clusters, self._choice = len(centers), choice
         if self.verbose:
             print(f"Iteration {iterations}, inertia {error}: {self._ending(converged)}.")
-        if notes:
-            self._warn_of_duplicates(int(np.count_nonzero(np.bincount(labels, weights))))
+        if filled < len(centers):
+            self._warn_of_duplicates(filled)
         self.cluster_centers_, self.labels_ = centers, labels
         self.inertia_, self.n_iter_ = error, iterations
 

@@ -18,6 +18,7 @@ NOT_NEGATIVE = Interval(Real, 0, None, closed="left")
 SEED = [Interval(Integral, 0, 2**64, closed="left"), np.random.RandomState, None]
 NAMED_INIT = StrOptions({"k-means++", "random", "farthest"})
 METRIC = [StrOptions({"euclidean", "cosine", "manhattan"})]
+MEMORY = [COUNT, str, None]
 EFFORT = [StrOptions({"auto", "plain", "best"})]
 
 SHARED: Constraints = {
@@ -49,6 +50,8 @@ def check_parameters(estimator: Any, *names: str) -> None:
 
 
 def check_room(rows: int, centers: int, name: str = "n_clusters") -> None:
+    if rows == 0:
+        raise ValueError("there are no rows")
     if rows < centers:
         raise ValueError(f"n_samples={rows} should be >= {name}={centers}.")
 

@@ -146,7 +146,9 @@ class TableEstimator(Estimator):
             "truth": "",
         }
 
-    def _take_fit(self, fit: _core.TableFit, X: Data, cells: _core.Cells, asked: set[str]) -> None:
+    def _take_fit(
+        self, fit: _core.TableFit, X: Data, cells: _core.Cells | None, asked: set[str]
+    ) -> None:
         """Warn first, since a warning may be an error. `asked` is left out at the user's wish."""
         model, _, notes, warnings = fit
         unasked = [
@@ -188,7 +190,7 @@ class TableEstimator(Estimator):
     def _new_cells(self, X: Data) -> _core.Cells:
         check_is_fitted(self)
         check_parameters(self, "n_threads", "device")
-        cells = as_cells(X)
+        cells = as_cells(X, self._memory())
         if not is_table(X):
             self._check_width(len(cells.names))
         return cells

@@ -16,6 +16,7 @@ from kentron._frames import as_cells
 from kentron._messages import errors_in_python_terms
 from kentron._parameters import (
     COUNT,
+    MEMORY,
     NAMED_INIT,
     Constraints,
     Seed,
@@ -63,7 +64,7 @@ class TableKMeans(ClusterMixin, TableEstimator):  # type: ignore[misc]
         Whether texts such as NA and ? do.
     init : "k-means++", "random", "farthest" or a table
         A table holds centers in the data's own units: rows of the data, or `cluster_centers_`.
-    metric, effort, n_init, max_iter, tol, random_state, n_threads, device
+    metric, effort, n_init, max_iter, tol, random_state, n_threads, device, memory
         As in `KMeans`.
 
     Attributes
@@ -87,6 +88,7 @@ class TableKMeans(ClusterMixin, TableEstimator):  # type: ignore[misc]
         "weights": COLUMN,
         "describe": COLUMNS,
         "truth": COLUMN,
+        "memory": MEMORY,
         "init": [NAMED_INIT, "array-like"],
     }
 
@@ -116,6 +118,7 @@ class TableKMeans(ClusterMixin, TableEstimator):  # type: ignore[misc]
         random_state: Seed = 0,
         n_threads: int | None = None,
         device: str = "cpu",
+        memory: int | str | None = None,
     ) -> None:
         self.n_clusters = n_clusters
         self.columns = columns
@@ -138,6 +141,7 @@ class TableKMeans(ClusterMixin, TableEstimator):  # type: ignore[misc]
         self.random_state = random_state
         self.n_threads = n_threads
         self.device = device
+        self.memory = memory
 
     def fit(self, X: Data, y: Any = None, sample_weight: ArrayLike | None = None) -> Self:
         """Find the centers. `y` is ignored. A fit that fails leaves the model as it was."""
@@ -174,21 +178,28 @@ class TableKMeans(ClusterMixin, TableEstimator):  # type: ignore[misc]
 
     def _fit(self, X: Data, sample_weight: Any, ks: _core.Ks | None = None) -> None:
         check_parameters(self)
-        cells = as_cells(X)
+        cells = as_cells(X, self._memory())
         check_room(cells.count, self.n_clusters)
-        names, start = cells.names, None
+        weights = as_weights(sample_weight, cells.count)
+        self._fit_cells(cells, weights, self._fit_settings(cells.names, ks), X)
+
+    def _fit_settings(self, names: list[str], ks: _core.Ks | None) -> dict[str, Any]:
         settings = self._settings(int(self.n_clusters) if ks is None else ks, names)
         settings["describe"] = names_of(self.describe, names)
         for name in ("weights", "truth"):
             settings[name] = "".join(names_of(getattr(self, name), names))
         if isinstance(self.init, str):
             settings["init"] = self.init
-        else:
-            start = as_cells(self.init)
-        weights = as_weights(sample_weight, cells.count)
+        return settings
+
+    def _fit_cells(
+        self, cells: _core.Cells | _core.Group, weights: Any, settings: dict[str, Any], X: Data
+    ) -> None:
+        start = None if isinstance(self.init, str) else as_cells(self.init)
         with errors_in_python_terms():
             fit = _core.fit_table(cells, weights, settings, start, self._run())
-        self._take_fit(fit, X, cells, {settings["weights"], settings["truth"]})
+        at_hand = cells if isinstance(cells, _core.Cells) else None
+        self._take_fit(fit, X, at_hand, {settings["weights"], settings["truth"]})
         self.labels_ = fit[1]
 
     def _take_model(self, model: _core.Model, library: str | None = None) -> None:

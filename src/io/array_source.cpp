@@ -73,10 +73,10 @@ PagedRows join(std::span<const StoredArray> arrays, const PartRows& parts, const
 
 }  // namespace
 
-std::unique_ptr<Source> make_array_source(const data::Rows& rows) {
+std::unique_ptr<Source> make_array_source(const PagedRows& rows) {
   PartRows whole;
-  whole.add("", rows.view.rows);
-  return std::make_unique<ArraySource>(PagedRows(rows.view, rows.owner), whole, Memory());
+  whole.add("", rows.size());
+  return std::make_unique<ArraySource>(rows, whole, Memory());
 }
 
 std::unique_ptr<Source> make_array_source(std::span<const Part> parts,

@@ -3,14 +3,13 @@
 #include <memory>
 #include <vector>
 
-#include "data/rows.hpp"
 #include "io/source.hpp"
 #include "io/stored_array.hpp"
 
 namespace kentron::io {
 
 /// Rows of plain numbers, as a table without a header.
-std::unique_ptr<Source> make_array_source(const data::Rows& rows);
+std::unique_ptr<Source> make_array_source(const PagedRows& rows);
 
 /// The arrays that `describe` finds in the parts, one below another.
 std::unique_ptr<Source> make_array_source(std::span<const Part> parts,

@@ -53,7 +53,7 @@ class CpuShard final : public LocalShard {
   void place(const MatrixView& given) override {
     if (rows_.labels.empty()) rows_.labels = Paged<std::int32_t>::zeros(memory_, rows_.size());
     Matrix centers = widened(given);
-    if (centers.rows != centers_.rows || !labeler_->can_follow(centers)) {
+    if (centers.rows != centers_.rows) {
       centers_ = std::move(centers);
       labeler_->reset(centers_);
       tallies_.reset();
@@ -65,8 +65,8 @@ class CpuShard final : public LocalShard {
       moves[j] = space_->squared_move(centers_.row(j), centers.row(j));
       if (tallies_ && moves[j] > 0) tallies_->changed[j] = 1;
     }
-    std::ranges::copy(centers.values, centers_.values.begin());
-    labeler_->follow(moves);
+    centers_ = std::move(centers);
+    labeler_->can_follow(centers_) ? labeler_->follow(moves) : labeler_->reset(centers_);
   }
 
   Matrix centers() override { return centers_; }

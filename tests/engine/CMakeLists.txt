@@ -1,6 +1,6 @@
-add_library(engine_support STATIC cases.cpp mixed_cases.cpp mixed_reference.cpp reference.cpp)
+add_library(engine_support STATIC cases.cpp in_group.cpp mixed_cases.cpp mixed_reference.cpp reference.cpp)
 target_include_directories(engine_support PUBLIC ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(engine_support PUBLIC kentron hwy::hwy TBB::tbb fmt::fmt GTest::gtest_main)
+target_link_libraries(engine_support PUBLIC kentron_group hwy::hwy GTest::gtest_main)
 
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
 list(FILTER sources EXCLUDE REGEX "/cuda_test\\.cpp$")

@@ -9,8 +9,8 @@
 #include "cuda/cuda_shard.hpp"
 #include "cuda/runtime.hpp"
 #include "cuda/sweep.hpp"
+#include "in_group.hpp"
 #include "reference.hpp"
-#include "shard/cpu_shard.hpp"
 #include "simd/exact.hpp"
 
 namespace kentron::testing {
@@ -81,8 +81,8 @@ void expect_each_route(const MatrixView& rows, const FitOptions& options, const 
       EXPECT_TRUE(found.distances == assess(expected.model, rows).distances);
     }
   }
-  EXPECT_TRUE(same_bits(fit_in_two(rows, options, rows.rows / 2, make_cuda_shard, make_cpu_shard),
-                        expected));
+  EXPECT_TRUE(
+      same_bits(fit_in_group(rows, options, {.partitions = 2, .runs = {on_gpu(0), {}}}), expected));
 }
 
 TEST_F(Cuda, FitsEqualTheReference) {

@@ -6,6 +6,7 @@
 
 #include "base/buffer.hpp"
 #include "cases.hpp"
+#include "in_group.hpp"
 
 namespace kentron::testing {
 
@@ -20,7 +21,7 @@ void for_each_target(const Work& work) {
   hwy::SetSupportedTargetsForTest(0);
 }
 
-/// Expects the same bits on each target, on several thread counts and in little memory.
+/// Expects the same bits on each target, on several thread counts in little memory and on workers.
 inline void expect_each_way(const MatrixView& rows, const FitOptions& options,
                             const Fit& expected) {
   for_each_target([&] { EXPECT_TRUE(same_bits(fit(rows, options), expected)); });
@@ -34,6 +35,12 @@ inline void expect_each_way(const MatrixView& rows, const FitOptions& options,
   for (const std::size_t memory : {bytes / 4 + 1, bytes + 16 * rows.rows}) {
     EXPECT_TRUE(same_bits(fit(rows, options, {.memory = memory}), expected)) << memory << " bytes";
   }
+  if (rows.sparse()) return;
+  const Dealing dealing{
+      .seed = rows.rows, .runs = {{}, {.threads = 1}, {.memory = bytes}}, .loss = 0.05};
+  const Fit spread = fit_in_group(rows, options, dealing);
+  EXPECT_TRUE(same_bits(spread, expected)) << "on workers";
+  EXPECT_EQ(spread.converged, fit(rows, options).converged);
 }
 
 }  // namespace kentron::testing
