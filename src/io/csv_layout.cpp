@@ -38,7 +38,7 @@ class LayoutFinder {
                             : options_.header
                                 ? *options_.header
                                 : layout_.header_is_short || starts_with_header(head_, records);
-    layout_.has_titles = titles > 0;
+    layout_.titles = titles;
     if (titles > 0) {
       const Record& title = sample.records[titles - 1];
       const bool names_follow = has_header && count_cells(first, is_text) > 0;
@@ -73,13 +73,16 @@ class LayoutFinder {
 
   [[nodiscard]] Sample sample_of(std::string_view table) const {
     if (table.starts_with("\xEF\xBB\xBF")) table.remove_prefix(3);
-    std::optional<char> delimiter = leader_ != nullptr ? leader_->delimiter : options_.delimiter;
+    std::optional<char> delimiter = options_.delimiter;
     const std::size_t first_line = std::min(table.find_first_of("\r\n"), table.size());
     const bool has_sep_line = table.starts_with("sep=") && first_line == 5;
     if (has_sep_line && !delimiter) delimiter = table[4];
     const std::size_t skip = std::max<std::size_t>(options_.skip.value_or(0), has_sep_line ? 1 : 0);
     for (std::size_t i = 0; i < skip && !table.empty(); ++i) table = after_line(table);
-    return Sample::of(table, delimiter);
+    if (leader_ == nullptr) return Sample::of(table, delimiter);
+    // Little is left to decide, and there may be thousands of parts.
+    constexpr std::size_t kFewRecords = 24;
+    return {table, leader_->delimiter, leader_->titles + kFewRecords};
   }
 
   std::size_t count_titles(const Sample& sample) {
@@ -93,7 +96,7 @@ class LayoutFinder {
         });
         if (!is_below_data) return same - records.begin();
       }
-      if (!leader_->has_header() && !leader_->has_titles) return 0;
+      if (!leader_->has_header() && leader_->titles == 0) return 0;
     }
     for (std::size_t titles = 0;; ++titles) {
       layout_.header_is_short =
@@ -174,8 +177,8 @@ std::vector<const Part*> by_evidence(std::span<const Part> parts) {
     most = std::max(most, std::min(part.bytes.size(), kEnoughBytes));
     order.push_back(&part);
   }
-  std::ranges::stable_partition(order,
-                                [most](const Part* part) { return 2 * part->bytes.size() > most; });
+  std::stable_partition(order.begin(), order.end(),
+                        [most](const Part* part) { return 2 * part->bytes.size() > most; });
   return order;
 }
 

@@ -35,7 +35,8 @@ struct CsvLayout {
   std::vector<std::string> names;
   /// Whether it has no cell above the rows' names, as R's write.table has it.
   bool header_is_short = false;
-  bool has_titles = false;
+  /// The number of records above the table.
+  std::size_t titles = 0;
   bool has_units = false;
   /// The number of cells in most records.
   std::size_t usual_size = 0;

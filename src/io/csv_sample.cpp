@@ -83,15 +83,15 @@ Sample Sample::of(std::string_view text, std::optional<char> delimiter) {
   return best;
 }
 
-Sample::Sample(std::string_view text, char delimiter_to_try) : delimiter(delimiter_to_try) {
-  constexpr std::size_t kMostRecords = 200;
+Sample::Sample(std::string_view text, char delimiter_to_try, std::size_t most_records)
+    : delimiter(delimiter_to_try) {
   RecordReader reader(text, delimiter);
   std::map<std::size_t, std::size_t> votes;
-  for (Record record; records.size() < kMostRecords && reader.next(record);) {
+  for (Record record; records.size() < most_records && reader.next(record);) {
     records.push_back(record);
     // Rows of data outvote titles, and an earlier row wins a tie.
     const std::size_t size = record.cells.size();
-    votes[size] += count_cells(record, is_number) > 0 && !is_comment(record) ? kMostRecords : 1;
+    votes[size] += count_cells(record, is_number) > 0 && !is_comment(record) ? most_records : 1;
     if (votes[size] > votes[usual_size]) usual_size = size;
     const bool is_enough =
         records.size() >= 8 && reader.position() > text.data() + std::min(kChunkBytes, text.size());

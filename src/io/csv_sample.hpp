@@ -38,7 +38,7 @@ struct Sample {
   /// With no delimiter, the one that leaves the most numbers whole: 1,5;2,5 is split at ';'.
   static Sample of(std::string_view text, std::optional<char> delimiter);
 
-  Sample(std::string_view text, char delimiter_to_try);
+  Sample(std::string_view text, char delimiter_to_try, std::size_t most_records = 200);
 
   [[nodiscard]] bool fits(const Record& record) const {
     return record.filled_width() <= width && width <= record.cells.size();

@@ -8,11 +8,14 @@
 namespace kentron::io {
 namespace {
 
-std::int32_t length_at(const char* vector) {
-  std::int32_t length = 0;
-  std::memcpy(&length, vector, sizeof length);
-  return length;
+template <class Value>
+Value value_at(const char* bytes) {
+  Value value{};
+  std::memcpy(&value, bytes, sizeof value);
+  return value;
 }
+
+std::int32_t length_at(const char* vector) { return value_at<std::int32_t>(vector); }
 
 }  // namespace
 
@@ -41,7 +44,8 @@ StoredArray describe_fvecs(const PagedBytes& file) {
     const Bytes vectors = Bytes::of(file, first * stride, (first + out.rows.rows) * stride);
     check(first, vectors.view);
     fill_rows(out, [&](std::size_t i, auto* row) {
-      std::memcpy(row, &vectors.view[i * stride + sizeof length], columns * sizeof(float));
+      for (std::size_t j = 0; j < columns; ++j)
+        row[j] = value_at<float>(&vectors.view[i * stride + (j + 1) * sizeof(float)]);
     });
   };
   return {ElementType::float32, rows, columns, {}, convert};
