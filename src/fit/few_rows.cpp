@@ -1,8 +1,8 @@
 #include "fit/few_rows.hpp"
 
 #include <algorithm>
-#include <numeric>
 
+#include "base/distance.hpp"
 #include "fit/used_columns.hpp"
 #include "shard/host_survey.hpp"
 #include "simd/distances.hpp"
@@ -37,7 +37,7 @@ Estimates sparse_estimates(Context& context, const MatrixView& centers, const Ma
   for (std::size_t i = 0; i < rows.rows; ++i) {
     const MatrixView row = stored_values(rows.slice(i, 1));
     found.scales[i] = with_values(row, [&](const auto* x) {
-      return std::inner_product(x, x + row.columns, x, 0.0, std::plus(), std::multiplies<double>());
+      return InOrder()(row.columns, [=](std::size_t j) { return double{x[j]} * x[j]; });
     });
   }
   std::vector<double> lengths(centers.rows);
