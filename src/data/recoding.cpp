@@ -4,11 +4,48 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "base/buffer.hpp"
 #include "data/dates.hpp"
+#include "data/spelling.hpp"
 
 namespace kentron::data {
+namespace {
+
+/// Finds a category in another spelling, unless two could be meant.
+class ByKey {
+ public:
+  explicit ByKey(const std::vector<std::string>& categories) {
+    for (std::size_t i = 0; i < categories.size(); ++i) {
+      const auto [entry, is_new] = indices_.emplace(category_key(categories[i]), i);
+      if (!is_new) entry->second = kUnknown;
+    }
+  }
+
+  [[nodiscard]] double index_of(std::string_view text) const {
+    const auto found = indices_.find(category_key(text));
+    return found != indices_.end() ? found->second : kUnknown;
+  }
+
+ private:
+  std::unordered_map<std::string, double> indices_;
+};
+
+/// Lets 0.1 find the category that a float32 column holds for it, and the reverse. Whole numbers
+/// are left alone, since a long code would round to another.
+void add_float32_twins(std::unordered_map<double, double>& by_number) {
+  const std::map<double, double> exact(by_number.begin(), by_number.end());
+  for (const auto& [number, index] : exact) {
+    if (number == std::trunc(number)) continue;
+    const auto narrow = static_cast<float>(number);
+    const double twin =
+        narrow == number ? number_in(fmt::to_string(narrow)).value_or(number) : narrow;
+    if (twin != std::trunc(twin)) by_number.emplace(twin, index);
+  }
+}
+
+}  // namespace
 
 Recoding::Recoding(const Column& column, std::size_t position, const Gaps& gaps)
     : position_(position), gaps_(&gaps) {
@@ -56,6 +93,8 @@ void Recoding::list_categories(const Column& column, const std::vector<std::stri
     const auto number = is_text ? category_number(categories[i]) : number_in(categories[i]);
     if (number) by_number_.emplace(*number, i);
   }
+  add_float32_twins(by_number_);
+  std::optional<ByKey> by_key;
   for (std::size_t i = 0; i < by_index_.size(); ++i) {
     const std::string& text = column.values[i];
     if (const auto same = by_text.find(text); same != by_text.end()) {
@@ -64,7 +103,8 @@ void Recoding::list_categories(const Column& column, const std::vector<std::stri
       by_index_[i] = kGap;
     } else if (!std::isnan(by_index_[i])) {
       const auto equal = by_number_.find(category_number(text).value_or(kGap));
-      by_index_[i] = equal != by_number_.end() ? equal->second : kUnknown;
+      if (equal == by_number_.end() && !by_key) by_key.emplace(categories);
+      by_index_[i] = equal != by_number_.end() ? equal->second : by_key->index_of(text);
     }
   }
 }

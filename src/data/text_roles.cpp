@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <map>
+#include <unordered_map>
 
 #include "data/dates.hpp"
 #include "data/recoding.hpp"
+#include "data/spelling.hpp"
 
 namespace kentron::data {
 namespace {
@@ -61,6 +63,28 @@ bool are_sparse_notes(const std::vector<Value>& values, std::size_t rows) {
   return values.size() > 1 && 2 * cells < rows && spaces >= 2 * cells;
 }
 
+/// Of the spellings of one category, the commonest stands for all; of equals, the first by bytes.
+std::vector<Value> without_twins(std::vector<Value> values, std::string_view column,
+                                 std::string& note) {
+  std::ranges::sort(values, [](const Value& a, const Value& b) {
+    return a.cells != b.cells ? a.cells > b.cells : a.text < b.text;
+  });
+  std::vector<Value> kept;
+  std::unordered_map<std::string, std::size_t> by_key;
+  for (const Value& value : values) {
+    const auto [entry, is_new] = by_key.try_emplace(category_key(value.text), kept.size());
+    if (is_new) kept.push_back({value.text});
+    Value& usual = kept[entry->second];
+    usual.cells += value.cells;
+    if (is_new || !note.empty()) continue;
+    note = fmt::format(
+        "in column '{0}', spellings such as '{1:.40}' and '{2:.40}' are one category; to keep them "
+        "apart, use --categorical '{0}'",
+        column, usual.text, value.text);
+  }
+  return kept;
+}
+
 }  // namespace
 
 bool are_dates(const std::vector<Value>& values) {
@@ -71,13 +95,15 @@ bool are_dates(const std::vector<Value>& values) {
   return 10 * sum_over_cells(sample, is_date) > 9 * count_cells(sample);
 }
 
-std::string judge_text(ModelColumn& judged, const std::vector<Value>& values, std::size_t rows,
+std::string judge_text(ModelColumn& judged, std::vector<Value> values, std::size_t rows,
                        bool declared, const Choice& choice, const Gaps& gaps) {
   const bool is_open = !declared && !choice.categorical;
   const Mixture mixture = is_open ? mixture_of(values, gaps) : Mixture();
   // Stray words are refused when the column is recoded, where their rows are known.
   if (mixture.has_numbers() && (!mixture.has_words() || mixture.words_are_strays())) return "";
 
+  std::string twins;
+  if (is_open) values = without_twins(std::move(values), judged.name, twins);
   if (!choice.asked_for) {
     judged.reason = are_dates(values)                             ? kDateReason
                     : are_identifiers(values, declared)           ? reason_for_many(values)
@@ -101,7 +127,7 @@ std::string judge_text(ModelColumn& judged, const std::vector<Value>& values, st
         "column '{}' is clustered as categories; to cluster it by time, write dates as 2024-01-31",
         judged.name);
   }
-  return "";
+  return twins;
 }
 
 void set_categories(ModelColumn& column, const std::vector<Value>& values, bool declared) {

@@ -29,7 +29,7 @@ bool are_dates(const std::vector<Value>& values);
 
 /// Decides whether a column of text is categories, numbers, dates, or none of these. `values` are
 /// those that occur and are no gaps. Returns a note for the user, or nothing.
-std::string judge_text(ModelColumn& judged, const std::vector<Value>& values, std::size_t rows,
+std::string judge_text(ModelColumn& judged, std::vector<Value> values, std::size_t rows,
                        bool declared, const Choice& choice, const Gaps& gaps);
 
 /// Makes the column categorical. Numbers come first, by value, and then words, by their bytes.

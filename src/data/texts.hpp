@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -26,6 +27,11 @@ std::string text_of(double number);
 
 /// As in $1.50, 15 % or 1,234.50.
 bool is_amount(std::string_view text);
+
+/// Whether `total` is `sum`, but for the rounding of numbers as they are shown.
+inline bool is_total_of(double total, double sum) {
+  return std::abs(sum - total) <= 1e-4 * std::abs(total);
+}
 
 /// Only ASCII letters change.
 std::string lower_case(std::string_view text);

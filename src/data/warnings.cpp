@@ -6,6 +6,7 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "data/spelling.hpp"
 #include "data/texts.hpp"
 
 namespace kentron::data {
@@ -34,7 +35,7 @@ bool has_row_of_totals(TableShard& table, const Survey& survey, Positions used) 
   for (std::size_t i = 0; i < extreme.size(); ++i) {
     const double total = last[extreme[i]];
     const double above = moments[i].mean * extents[i].present.high - total;
-    if (std::abs(above - total) <= 1e-4 * std::abs(total)) ++totals;
+    if (is_total_of(total, above)) ++totals;
   }
   return totals >= needed;
 }
@@ -50,10 +51,8 @@ std::size_t count_rows_without_values(TableShard& table, const Survey& survey,
 void add_twin_spellings(const ModelColumn& column, std::vector<std::string>& warnings) {
   std::unordered_map<std::string, const std::string*> by_key;
   for (const std::string& category : column.categories) {
-    std::string key = lower_case(category);
-    key.erase(key.find_last_not_of(". ") + 1);
-    const auto [earlier, is_new] = by_key.emplace(key, &category);
-    if (is_new || key.empty()) continue;
+    const auto [earlier, is_new] = by_key.emplace(category_key(category), &category);
+    if (is_new) continue;
     warnings.push_back(
         fmt::format("column '{}' has '{:.40}' and '{:.40}', which count as two categories",
                     column.name, *earlier->second, category));

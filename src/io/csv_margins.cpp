@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <optional>
 #include <set>
+#include <vector>
 
 #include "data/texts.hpp"
+#include "io/csv_number.hpp"
 #include "io/csv_sample.hpp"
 
 namespace kentron::io {
@@ -55,6 +58,55 @@ bool is_prose(const Record& record) {
   return record.filled_width() == 1 && is_text(first) && first.text.find(' ') < first.text.size();
 }
 
+/// Whether `test` holds for each record from `first` up to `end`. It stops at one that fails.
+template <class Test>
+bool all_records(Spot first, std::size_t end, char delimiter, const Test& test) {
+  for (std::size_t at = first.offset, size = kBlockBytes; at < end;) {
+    const Passage block = Passage::of(*first.part, at, std::min(at + size, end));
+    RecordReader reader(block.text, delimiter);
+    for (Record record; reader.next(record);) {
+      const std::size_t next = block.spot(reader.position()).offset;
+      if (next == block.end() && next < end) break;  // it may go on in the next block
+      if (!test(record)) return false;
+      at = next;
+    }
+    if (block.end() == end) break;
+    if (at == block.start.offset) size *= 2;
+  }
+  return true;
+}
+
+/// Whether each number of `totals` is the sum of those above. Other rows fail within a few lines.
+bool adds_up(const Record& totals, Spot first, std::size_t end, char delimiter, char decimal) {
+  constexpr std::size_t kLeastRows = 5;
+  struct Sum {
+    std::size_t cell;
+    double total;
+    double so_far = 0;
+  };
+  std::vector<Sum> sums;
+  for (std::size_t j = 0; j < totals.cells.size(); ++j) {
+    if (!is_number(totals.cells[j])) continue;
+    const auto total = parse_amount(totals.cells[j].text, decimal);
+    if (!total) return false;
+    sums.push_back({j, total->value});
+  }
+  std::size_t rows = 0;
+  const auto add = [&](const Record& record) {
+    ++rows;
+    for (auto& [cell, total, so_far] : sums) {
+      if (cell >= record.cells.size()) continue;
+      const double part = parse_amount(record.cells[cell].text, decimal).value_or(Amount()).value;
+      so_far += part;
+      if (std::abs(part) >= std::abs(total) || std::abs(so_far) > 2 * std::abs(total)) return false;
+    }
+    return true;
+  };
+  return all_records(first, end, delimiter, add) && rows >= kLeastRows && std::ranges::all_of(sums, [](const Sum& sum) {
+           return data::is_total_of(sum.total, sum.so_far);
+         });
+}
+
 }  // namespace
 
 bool starts_with_units(std::span<const Record> records) {
@@ -96,7 +148,12 @@ std::string_view find_footnotes(std::string_view body, char delimiter) {
 
 std::string_view find_totals(Spot body, const Passage& tail, char delimiter) {
   const auto row = last_record(tail.text, delimiter);
-  if (!row || count_cells(*row, is_text) != 1 || count_cells(*row, is_number) == 0) return {};
+  if (!row || count_cells(*row, is_text) > 1 || count_cells(*row, is_number) == 0) return {};
+  if (count_cells(*row, is_text) == 0) {
+    const std::size_t end = tail.spot(row->text.data()).offset;
+    const auto is_sum = [&](char decimal) { return adds_up(*row, body, end, delimiter, decimal); };
+    return is_sum('.') || is_sum(',') ? row->text : std::string_view();
+  }
   const std::string_view label =
       std::find_if(row->cells.begin(), row->cells.end(), is_filled)->text;
   // A label that other rows have too is a category.

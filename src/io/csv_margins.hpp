@@ -20,8 +20,8 @@ Passage tail_of(Spot body, char delimiter);
 /// Lines of prose that an empty row sets off at the end of the body, from the first on; or empty.
 std::string_view find_footnotes(std::string_view body, char delimiter);
 
-/// The last row of the tail, if it is labelled as the total of the others from `body` on; otherwise
-/// empty.
+/// The last row of the tail, if it is labelled as the total of the others from `body` on, or holds
+/// their sums and nothing else; otherwise empty.
 std::string_view find_totals(Spot body, const Passage& tail, char delimiter);
 
 }  // namespace kentron::io

@@ -50,10 +50,7 @@ data::PagedTable read_to_fit(Source& source, const TableOptions& options) {
 }
 
 data::PagedTable read_to_predict(Source& source, const TableModel& model) {
-  const std::vector<Wanted> wanted = wanted_to_predict(source.header(), model);
-  data::PagedTable table = source.read(wanted, model.na);
-  respell_booleans(table.head.columns, wanted);
-  return table;
+  return source.read(wanted_to_predict(source.header(), model), model.na);
 }
 
 data::PagedTable read_to_predict(Source& source, const TableModel& model,

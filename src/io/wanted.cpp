@@ -32,17 +32,4 @@ std::vector<Wanted> wanted_to_predict(const data::Header& header, const TableMod
   return wanted;
 }
 
-void respell_booleans(std::span<Column> columns, std::span<const Wanted> wanted) {
-  for (std::size_t j = 0; j < columns.size(); ++j) {
-    std::vector<std::string>& values = columns[j].values;
-    const std::span<const std::string> known = wanted[j].categories;
-    for (const std::string& category : known) {
-      const std::string word = data::lower_case(category);
-      if ((word != "true" && word != "false") || std::ranges::count(values, category) > 0) continue;
-      const auto same = std::ranges::find(values, word, data::lower_case);
-      if (same != values.end() && std::ranges::count(known, *same) == 0) *same = category;
-    }
-  }
-}
-
 }  // namespace kentron::io

@@ -28,7 +28,4 @@ std::vector<Wanted> wanted_to_fit(const data::Header& header, const TableOptions
 /// The result points into the model.
 std::vector<Wanted> wanted_to_predict(const data::Header& header, const TableModel& model);
 
-/// Programs write True, TRUE or true, so the columns take the spelling that the model knows.
-void respell_booleans(std::span<Column> columns, std::span<const Wanted> wanted);
-
 }  // namespace kentron::io

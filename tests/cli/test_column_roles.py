@@ -180,9 +180,8 @@ def test_vectors_keep_every_column_and_are_filled_only_on_request() -> None:
     ("last_row", "warning"),
     [
         ("a,7,2", None),
-        (",55,12.5", "the last row looks like a row of totals"),
+        ("a,55,12.5", "the last row looks like a row of totals"),
         (",-,-", "1 row has no value"),
-        ("B.,7,2", "'B.' and 'b'"),
     ],
 )
 def test_a_row_that_looks_wrong_gets_a_warning(last_row: str, warning: str | None) -> None:
@@ -218,3 +217,33 @@ def test_amounts_that_are_text_get_a_warning() -> None:
     path = with_noise("c", repeated("$1,200.50", "15 %"))
     (warning,) = fit(path, "-k", 1, "--categorical", "c")["warnings"]
     assert "column 'c' has amounts such as '$1,200.50'" in warning
+
+
+@pytest.mark.parametrize("last_row", [";55;12,5", ";;12,50", "-;55;"])
+def test_an_unlabelled_row_of_sums_is_passed_over(last_row: str) -> None:
+    rows = "c;x;y\n" + "".join(f"{'ab'[i % 2]};{i};{i % 2},75\n" for i in range(1, 11))
+    clean = fit(write("clean.csv", rows), "-k", 3)
+    assert fit(write("t.csv", rows + last_row), "-k", 3) == clean
+    assert b"holds totals" in run("fit", "t.csv", "-k", 3).stderr
+    assert fit(write("t.csv", rows + ";55;12"), "-k", 3)["rows"] == 11
+
+
+@pytest.mark.parametrize(
+    ("usual", "slip"), [("family", "FAMILY"), ("Café Łódź", "CAFÉ łÓDŹ"), ("Да", "да"), ("u", "U.")]
+)
+def test_spellings_of_one_category_give_the_clean_result(usual: str, slip: str) -> None:
+    clean = fit(with_noise("c", repeated(usual, "other", usual, usual)), "-k", 3)
+    path = with_noise("c", repeated(slip, "other", usual, usual))
+    found = fit(path, "-k", 3, "--model", "m.json")
+    assert f"'{usual}' and '{slip}' are one category" in found.pop("notes")[0]
+    assert {**found, "notes": []} == clean
+    assert not run("predict", "m.json", write("new.csv", "c,noise\nOTHER,1\n")).stderr
+
+    apart = fit(path, "-k", 1, "--categorical", "c")
+    assert set(apart["centers"][0][0]) == {usual, slip, "other"}
+    assert "count as two categories" in apart["warnings"][0]
+
+
+def test_a_row_of_sums_is_found_below_many_rows() -> None:
+    rows = "".join(f'"a\nb",{i % 7},{i % 5 - 1}\n' for i in range(350_000))
+    assert fit(write("t.csv", f"c,x,y\n{rows},1050000,350000\n"), "-k", 1)["rows"] == 350_000

@@ -66,3 +66,11 @@ def test_the_commands_classes_come_back_in_their_type(classes, tmp_path):
     assert (
         kentron.load(tmp_path / "m.json").score(pd.DataFrame({"x": np.sign(X) * 3}), classes) == 1
     )
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(("fitted", "given"), [("f4", "f8"), ("f8", "f4"), ("f4", str)])
+def test_a_float32_category_is_the_number_that_it_shows(fitted, given):
+    doses = pd.DataFrame({"dose": [0.1, 0.1, 0.1, 0.7, 0.7, 2.5]})
+    model = TableKMeans(3, categorical="dose").fit(doses.astype(fitted))
+    assert model.predict(doses.astype(given)).tolist() == [0, 0, 0, 1, 1, 2]
