@@ -83,4 +83,9 @@ std::string date_text(double milliseconds) {
                      static_cast<unsigned>(day.month()), static_cast<unsigned>(day.day()));
 }
 
+std::string serial_date_text(double serial) {
+  constexpr double kSerialOf1970 = 25'569;
+  return date_text((serial - kSerialOf1970) * kMillisecondsInDay);
+}
+
 }  // namespace kentron::data

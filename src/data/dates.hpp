@@ -18,4 +18,7 @@ std::optional<double> parse_iso_date(std::string_view text);
 /// The day in UTC, as 2024-01-31.
 std::string date_text(double milliseconds);
 
+/// The same, of a day as spreadsheets count them.
+std::string serial_date_text(double serial);
+
 }  // namespace kentron::data

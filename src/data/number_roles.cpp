@@ -1,11 +1,15 @@
 #include "data/number_roles.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cctype>
 #include <cmath>
 #include <string>
 #include <vector>
 
+#include "data/dates.hpp"
+#include "data/spelling.hpp"
 #include "data/text_roles.hpp"
 
 namespace kentron::data {
@@ -17,6 +21,9 @@ constexpr std::size_t kLeastCounted = 21;
 constexpr std::size_t kLeastMeanRun = 61;
 /// A day of 1954, as spreadsheets count. Seconds since 1970 are larger still.
 constexpr double kLeastSerialDate = 20'000;
+constexpr double kSerialOf2000 = 36'526;
+constexpr double kSerialOf2040 = 51'136;
+constexpr double kSerialOf2100 = 73'051;
 /// A day of 2001. Few durations are as long.
 constexpr double kLeastEpochSeconds = 1e9;
 
@@ -47,6 +54,20 @@ bool is_named_as_key(std::string_view name) {
 bool is_named_as_code(std::string_view name) {
   return ends_in_any(name, {"id", "sku", "phone", "zip", "zipcode", "zip code", "zip_code",
                             "postcode", "postal code", "postal_code"});
+}
+
+bool is_named_as_day(std::string_view name) {
+  return name_key(name).starts_with("date_") ||
+         ends_in_any(name, {"at", "birth", "birthdate", "birthday", "born", "created", "date",
+                            "dob", "expires", "expiry", "joined", "modified", "on", "registered",
+                            "signup", "since", "updated"});
+}
+
+/// As --out names its column: cluster, cluster_2 and so on.
+bool is_named_as_labels(std::string_view name) {
+  constexpr std::string_view kRepeated = "cluster_";
+  return name == "cluster" ||
+         (name.starts_with(kRepeated) && number_in(name.substr(kRepeated.size())) >= 2);
 }
 
 /// The least that a date can be in a column of this name; infinity if the name suggests no date.
@@ -90,11 +111,32 @@ std::string_view reason_against(TableShard& table, const ScreenNumbers::Column& 
   const bool is_suspect = fills_range || is_named_as_key(name);
   const bool counts = (is_suspect && are_whole_and_all_different(table, column.position)) ||
                       count_in_long_runs(facts, column.first, rows);
-  if (counts) return "numbers the rows";
+  if (counts) return kRowNumberReason;
   return is_named_as_code(name) && are_many_codes(table, column.position) ? kIdentifierReason : "";
 }
 
 }  // namespace
+
+std::string_view reason_against_range(std::string_view name, const Extent& extent) {
+  // A day of 1908. Years and ages are less.
+  constexpr double kLeastBirthday = 3'000;
+  if (is_named_as_day(name) && extent.least >= kLeastBirthday && extent.most >= kLeastSerialDate &&
+      extent.most < kSerialOf2100) {
+    return kDateReason;
+  }
+  return is_named_as_labels(name) && (name == "cluster" || !extent.is_flag) && extent.least == 0 &&
+                 extent.most == std::trunc(extent.most)
+             ? "labels of an earlier fit"
+             : "";
+}
+
+std::string doubt_about_range(std::string_view name, const Extent& extent) {
+  if (extent.least < kSerialOf2000 || extent.most >= kSerialOf2040) return "";
+  return fmt::format(
+      "column '{0}' is clustered as numbers, but they could be a spreadsheet's dates from {1} to "
+      "{2}; if so, use --ignore '{0}'",
+      name, serial_date_text(extent.least), serial_date_text(extent.most));
+}
 
 std::vector<std::string_view> reasons_against_numbers(TableShard& table, Positions columns) {
   if (columns.empty()) return {};

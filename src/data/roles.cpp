@@ -156,9 +156,16 @@ class Surveyor {
       }
     }
     const std::vector<std::string_view> reasons = reasons_against_numbers(shard_, numbers);
-    for (std::size_t i = 0; i < numbers.size(); ++i)
-      survey_.columns[numbers[i]].reason = reasons[i];
+    for (std::size_t i = 0; i < numbers.size(); ++i) judge_numbers(numbers[i], reasons[i]);
     if (!flags.steps.empty()) shard_.order(flags);
+  }
+
+  void judge_numbers(std::size_t j, std::string_view reason) {
+    ModelColumn& column = survey_.columns[j];
+    column.reason = reason.empty() ? reason_against_range(column.name, survey_.extents[j]) : reason;
+    if (!column.reason.empty()) return;
+    const std::string doubt = doubt_about_range(column.name, survey_.extents[j]);
+    if (!doubt.empty()) survey_.notes.push_back(doubt);
   }
 
   TableShard& shard_;

@@ -102,9 +102,9 @@ bool adds_up(const Record& totals, Spot first, std::size_t end, char delimiter, 
     }
     return true;
   };
-  return all_records(first, end, delimiter, add) && rows >= kLeastRows && std::ranges::all_of(sums, [](const Sum& sum) {
-           return data::is_total_of(sum.total, sum.so_far);
-         });
+  return all_records(first, end, delimiter, add) && rows >= kLeastRows &&
+         std::ranges::all_of(
+             sums, [](const Sum& sum) { return data::is_total_of(sum.total, sum.so_far); });
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include "data/asides.hpp"
 #include "data/dates.hpp"
+#include "data/number_roles.hpp"
 #include "data/recoding.hpp"
 #include "data/text_roles.hpp"
 #include "io/text.hpp"
@@ -88,7 +89,7 @@ std::vector<std::size_t> further_columns_shown(const TableModel& model) {
       --limit;
     }
   };
-  add(1, data::kIdentifierReason, "numbers the rows");
+  add(1, data::kIdentifierReason, data::kRowNumberReason);
   add(kMostAsides, data::kDescribedReason, data::kClassesReason);
   return positions;
 }

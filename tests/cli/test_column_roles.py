@@ -247,3 +247,28 @@ def test_spellings_of_one_category_give_the_clean_result(usual: str, slip: str) 
 def test_a_row_of_sums_is_found_below_many_rows() -> None:
     rows = "".join(f'"a\nb",{i % 7},{i % 5 - 1}\n' for i in range(350_000))
     assert fit(write("t.csv", f"c,x,y\n{rows},1050000,350000\n"), "-k", 1)["rows"] == 350_000
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "reason"),
+    [
+        ("joined", [43466, 45260.5, ""], "dates or times"),
+        ("Date of Birth", [9000, 36000], "dates or times"),
+        ("born", [1950, 1999], None),
+        ("created", [30_000, 90_000], None),
+        ("salary", [31_000, 48_000], None),
+        ("cluster", [0, 1], "labels of an earlier fit"),
+        ("cluster_2", [0, 1, 2], "labels of an earlier fit"),
+        ("cluster_2", [0, 1], None),
+        ("cluster", [0.5, 3], None),
+    ],
+)
+def test_name_and_range_tell_days_and_labels(name: str, cells: list[object], reason: str) -> None:
+    summary = fit(with_noise(name, repeated(*cells)), "-k", 1)
+    assert (summary["columns"][0].get("reason"), summary["notes"]) == (reason, [])
+
+
+def test_numbers_that_may_be_days_get_a_note() -> None:
+    path = with_noise("last order", repeated(43466, 45260))
+    assert "dates from 2019-01-01 to 2023-11-30" in fit(path, "-k", 1)["notes"][0]
+    assert fit(path, "-k", 1, "--columns", "last order")["notes"] == []
