@@ -6,6 +6,7 @@
 #include "data/rows.hpp"
 #include "group.hpp"
 #include "kentron/classifier.hpp"
+#include "kentron/transform.hpp"
 #include "report/page.hpp"
 
 namespace kentron::python {
@@ -86,6 +87,17 @@ nb::tuple label_table(const TableModel& model, const Cells& cells, bool distance
                         array_of(std::move(found.distances).to_vector()), found.notes);
 }
 
+nb::tuple transform_table(const TableModel& model, const Cells& cells, const Run& how) {
+  const RunOptions run = options_of(how);
+  TableDistances found = without_gil([&] {
+    const data::PagedTable table = io::read_to_predict(*cells.source(run), model);
+    return transform(model, table.whole(Memory::unlimited()), run);
+  });
+  const std::size_t k = model.centers.rows;
+  const std::size_t rows = found.distances.size() / k;
+  return nb::make_tuple(array_of<double>(std::move(found.distances), {rows, k}), found.notes);
+}
+
 double error_of(const TableModel& model, const Vector<double>& distances, const Weights& weights) {
   long double sum = 0;
   for (std::size_t i = 0; i < distances.size(); ++i) {
@@ -125,6 +137,7 @@ void define_tables(nb::module_& module) {
              arg());
   module.def("classify_rows", classify_rows, arg(), arg().none(), arg(), arg(), arg());
   module.def("label_table", label_table);
+  module.def("transform_table", transform_table);
   module.def("error_of", error_of, arg(), arg(), arg().none());
   module.def("page_of", page_of);
 }

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <span>
+#include <string>
+#include <vector>
 
 #include "kentron/kentron.hpp"
+#include "kentron/table_model.hpp"
 
 namespace kentron {
 
@@ -16,5 +19,15 @@ void transform(const ModelView& model, const MatrixView& rows, std::span<double>
                const RunOptions& run = {});
 void transform(const ModelView& model, const MatrixView& rows, std::span<float> distances,
                const RunOptions& run = {});
+
+struct TableDistances {
+  /// Row after row, in scaled units.
+  std::vector<double> distances;
+  /// As in `TablePrediction`.
+  std::vector<std::string> notes;
+};
+
+/// The same for a table, which is read as `predict` reads it.
+TableDistances transform(const TableModel& model, const Table& table, const RunOptions& run = {});
 
 }  // namespace kentron

@@ -44,3 +44,9 @@ def warn(message: str, category: type[Warning]) -> None:
     while frame is not None and frame.f_globals.get("__package__") == __package__:
         level, frame = level + 1, frame.f_back
     warnings.warn(message, category, stacklevel=level)
+
+
+def warn_of_new_rows(notes: list[str]) -> None:
+    for note in notes:
+        if not note.startswith("filled "):  # as the fit did; no cause for a warning
+            warn(in_python_terms(note), TableWarning)

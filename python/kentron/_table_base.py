@@ -15,7 +15,13 @@ from kentron import _core
 from kentron._convert import Data
 from kentron._estimator import Estimator, Path, as_path
 from kentron._frames import as_cells, is_table, library_of, make_frame
-from kentron._messages import TableWarning, errors_in_python_terms, in_python_terms, warn
+from kentron._messages import (
+    TableWarning,
+    errors_in_python_terms,
+    in_python_terms,
+    warn,
+    warn_of_new_rows,
+)
 from kentron._parameters import (
     COUNT,
     EFFORT,
@@ -208,7 +214,5 @@ class TableEstimator(Estimator):
         cells = self._new_cells(X)
         with errors_in_python_terms():
             labels, found, notes = _core.label_table(self._model, cells, distances, self._run())
-        for note in notes:
-            if not note.startswith("filled "):  # as the fit did; no cause for a warning
-                warn(in_python_terms(note), TableWarning)
+        warn_of_new_rows(notes)
         return labels, found

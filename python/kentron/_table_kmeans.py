@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import ClusterMixin
+from sklearn.base import ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from kentron import _core
 from kentron._convert import Data, as_weights
 from kentron._estimator import State
 from kentron._frames import as_cells
-from kentron._messages import errors_in_python_terms
+from kentron._messages import errors_in_python_terms, warn_of_new_rows
 from kentron._parameters import (
     COUNT,
     MEMORY,
@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     from typing_extensions import Self
 
 
-class TableKMeans(ClusterMixin, TableEstimator):  # type: ignore[misc]
+class TableKMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, TableEstimator):  # type: ignore[misc]
     """What `kentron fit` does, with its defaults and its bits, on pandas, polars or pyarrow tables.
 
     Numbers are scaled, gaps are filled, and texts and booleans are categories. Identifiers, dates
@@ -156,6 +156,10 @@ class TableKMeans(ClusterMixin, TableEstimator):  # type: ignore[misc]
         """How far each row lies from its center, in scaled units. The farthest are outliers."""
         return self._label(X, distances=True)[1]
 
+    def transform(self, X: Data) -> NDArray[np.float64]:
+        """Each row's distance to every center, in scaled units."""
+        return self._distances(X)
+
     def score(self, X: Data, y: Any = None, sample_weight: ArrayLike | None = None) -> float:
         """Minus the error of the centers on `X`. Only `sample_weight` weighs its rows."""
         distances = self.distances(X)
@@ -171,9 +175,20 @@ class TableKMeans(ClusterMixin, TableEstimator):  # type: ignore[misc]
         tags.input_tags.allow_nan = True
         return tags
 
+    @property
+    def _n_features_out(self) -> int:
+        return len(self._model.own_centers()[1])
+
+    def _distances(self, X: Data) -> NDArray[np.float64]:
+        cells = self._new_cells(X)
+        with errors_in_python_terms():
+            distances, notes = _core.transform_table(self._model, cells, self._run())
+        warn_of_new_rows(notes)
+        return distances
+
     def _choose(self, X: Data, ks: _core.Ks, sample_weight: Any) -> _core.Choice | None:
         self._fit(X, sample_weight, ks)
-        self.n_clusters = len(self._model.own_centers()[1])
+        self.n_clusters = self._n_features_out
         return self._model.record and self._model.record[2]
 
     def _fit(self, X: Data, sample_weight: Any, ks: _core.Ks | None = None) -> None:

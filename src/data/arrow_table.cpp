@@ -119,7 +119,7 @@ class TableMaker {
     const auto is_full = [&] { return listing.texts().size() > kMostListed; };
     codes_[j] = code_cells(batches_, j, [&](std::string_view text) {
       if (!is_full()) return listing.add(text);
-      has_numbers = has_numbers || number_in(text);
+      has_numbers = has_numbers || is_number_or_amount(text);
       return gaps_.among_words(text) ? kNull : static_cast<std::int32_t>(listing.texts().size());
     });
     Column& column = columns_[j];
@@ -134,7 +134,7 @@ class TableMaker {
     std::vector<Value> words;
     Codes recoded;
     for (const std::string& text : first_texts.texts()) {
-      if (number_in(text)) return false;
+      if (is_number_or_amount(text)) return false;
       recoded.push_back(gaps_.among_words(text) ? kNull : 0);
       if (recoded.back() != kNull) words.push_back({text, 1});
     }

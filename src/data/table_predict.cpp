@@ -9,16 +9,39 @@
 #include "data/local_table.hpp"
 #include "data/model.hpp"
 #include "data/recoding.hpp"
+#include "kentron/transform.hpp"
 
 namespace kentron {
 namespace data {
 namespace {
 
+/// `some` has equally many values for each of these rows, or none.
+template <class T>
+void replace_rows(std::vector<T>& all, std::span<const std::size_t> rows,
+                  const std::vector<T>& some) {
+  const std::size_t width = some.size() / rows.size();
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    std::copy_n(some.data() + i * width, width, all.data() + rows[i] * width);
+  }
+}
+
+/// The end of the new values that lies ten times the fit's range beyond it, if one does.
+std::optional<double> far_value(const Feature& feature, const Extent& extent) {
+  const double margin = 10 * (feature.high - feature.low);
+  if (margin == 0 || extent.is_empty()) return std::nullopt;
+  if (scaled(feature, extent.most) > feature.high + margin) return extent.most;
+  if (scaled(feature, extent.least) < feature.low - margin) return extent.least;
+  return std::nullopt;
+}
+
+/// What is found for each row.
+enum class Finding { label, label_and_distance, all_distances };
+
 /// Labels a table a window at a time, and keeps count of what the user should know.
 class TableLabeler {
  public:
-  TableLabeler(Context& context, const TableModel& model, bool distances)
-      : context_(context), model_(model), distances_(distances) {}
+  TableLabeler(Context& context, const TableModel& model, Finding finding)
+      : context_(context), model_(model), finding_(finding) {}
 
   Assessment label(const Table& window) {
     const Conformed given = conform(context_, model_, window);
@@ -38,22 +61,25 @@ class TableLabeler {
     RunOptions on_cpu = context_.options();
     on_cpu.device = Device::cpu;
     const Assessment some = label_by(mixed, {apart.view(), {}}, given.positions, has_gaps, on_cpu);
-    for (std::size_t i = 0; i < unseen.size(); ++i) {
-      all.labels[unseen[i]] = some.labels[i];
-      if (distances_) all.distances[unseen[i]] = some.distances[i];
-    }
+    replace_rows(all.labels, unseen, some.labels);
+    replace_rows(all.distances, unseen, some.distances);
     return all;
   }
 
   [[nodiscard]] std::vector<std::string> notes() const {
     std::vector<std::string> notes = notes_on_gaps();
     for (std::size_t j = 0; j < used_.size(); ++j) {
+      const ModelColumn& column = model_.columns[used_[j]];
+      if (const auto far = far_value(column.feature, counts_[j].range); far && !column.is_date) {
+        notes.push_back(fmt::format(
+            "column '{}' reaches {:.6g}, which is far from any value of the fit; check its unit",
+            column.name, *far));
+      }
       if (counts_[j].unseen == 0) continue;
       notes.push_back(fmt::format(
           "column '{}' has a category that the model has not seen, such as '{:.40}', in {}; the "
           "other columns decide there",
-          model_.columns[used_[j]].name, counts_[j].first_unseen,
-          counted(counts_[j].unseen, "row")));
+          column.name, counts_[j].first_unseen, counted(counts_[j].unseen, "row")));
     }
     return notes;
   }
@@ -63,6 +89,7 @@ class TableLabeler {
     std::size_t gaps = 0;
     std::size_t unseen = 0;
     std::string first_unseen;
+    Extent range{.present = {}, .least = HUGE_VAL, .most = -HUGE_VAL};
   };
 
   [[nodiscard]] bool has_fill(std::size_t j) const { return !std::isnan(model_.columns[j].fill); }
@@ -73,6 +100,8 @@ class TableLabeler {
     const auto extents = measure_extents(context_, given.rows.view, given.positions);
     for (std::size_t j = 0; j < used_.size(); ++j) {
       counts_[j].gaps += extents[j].gaps;
+      counts_[j].range.least = std::min(counts_[j].range.least, extents[j].least);
+      counts_[j].range.most = std::max(counts_[j].range.most, extents[j].most);
       if (model_.columns[used_[j]].role() != Role::numeric || !extents[j].has_infinity()) continue;
       LocalTable(context_, {window, given.rows.view}).ask(RequireFinite{given.positions[j]});
     }
@@ -105,8 +134,11 @@ class TableLabeler {
       rows = std::move(encoded);
     }
     const Model centers{model.centers, model.metric, features_of(model)};
-    if (distances_) return assess(centers, rows.view, {}, run);
-    return {predict(centers, rows.view, run), {}};
+    if (finding_ == Finding::label) return {predict(centers, rows.view, run), {}};
+    if (finding_ == Finding::label_and_distance) return assess(centers, rows.view, {}, run);
+    std::vector<double> distances(rows.view.rows * model.centers.rows);
+    transform(centers, rows.view, distances, run);
+    return {{}, std::move(distances)};
   }
 
   [[nodiscard]] std::vector<std::string> notes_on_gaps() const {
@@ -129,7 +161,7 @@ class TableLabeler {
 
   Context& context_;
   const TableModel& model_;
-  bool distances_;
+  Finding finding_;
   std::vector<std::size_t> used_ = model_.used();
   std::vector<Counts> counts_{used_.size()};
 };
@@ -154,7 +186,7 @@ PagedPrediction predict_paged(const TableModel& model, const PagedTable& table, 
   PagedPrediction all{Paged<std::int32_t>::zeros(memory, rows),
                       Paged<double>::zeros(memory, distances ? rows : 0),
                       {}};
-  TableLabeler labeler(context, model, distances);
+  TableLabeler labeler(context, model, distances ? Finding::label_and_distance : Finding::label);
   // For the recoded, the encoded and the unit rows, and the results.
   const std::size_t width = model.plain ? model.centers.columns : model.used().size();
   const std::size_t scratch = (table.cells.columns() + 2 * width + 4) * sizeof(double);
@@ -176,6 +208,15 @@ TablePrediction predict(const TableModel& model, const Table& table, const RunOp
 
 TablePrediction assess(const TableModel& model, const Table& table, const RunOptions& run) {
   return data::label_whole(model, table, true, run);
+}
+
+TableDistances transform(const TableModel& model, const Table& table, const RunOptions& run) {
+  validate(run);
+  data::check_model(model);
+  Context context(run);
+  data::TableLabeler labeler(context, model, data::Finding::all_distances);
+  std::vector<double> distances = labeler.label(table).distances;
+  return {std::move(distances), labeler.notes()};
 }
 
 }  // namespace kentron

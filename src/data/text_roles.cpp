@@ -50,7 +50,7 @@ bool are_identifiers(const std::vector<Value>& values, bool declared) {
 std::string_view reason_for_many(const std::vector<Value>& values) {
   const auto some = std::span(values).first(std::min(values.size(), kMostCategories));
   const auto amounts = std::ranges::count_if(
-      some, [](const Value& value) { return is_amount(value.text) || number_in(value.text); });
+      some, [](const Value& value) { return is_number_or_amount(value.text); });
   return 10 * amounts > 9 * std::ssize(some) ? "numbers that are held as text or categories"
                                              : kIdentifierReason;
 }

@@ -14,6 +14,8 @@ namespace {
 /// Spares most cells the search: the usual spellings of "missing" are short, and are no numbers.
 bool could_be_usual(std::string_view text) { return text.size() <= 4 && !is_digit(text.front()); }
 
+bool is_letter(char byte) { return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z'); }
+
 /// As in 5+ or <10.
 bool is_bound(std::string_view word) {
   if (word.ends_with('+')) return number_in(word.substr(0, word.size() - 1)).has_value();
@@ -54,6 +56,11 @@ bool is_amount(std::string_view text) {
   }
   if (rest.find('.') != std::string::npos || rest.size() < text.size()) std::erase(rest, ',');
   return rest.size() < text.size() && number_in(rest);
+}
+
+bool is_number_or_amount(std::string_view text) {
+  // This spares most words the copy that `is_amount` makes.
+  return !text.empty() && !is_letter(text[0]) && (number_in(text) || is_amount(text));
 }
 
 std::string text_of(double number) { return fmt::to_string(number == 0 ? 0 : number); }
@@ -130,6 +137,9 @@ bool Mixture::words_are_strays() const {
 }
 
 std::string stray_word_fault(std::string_view word, std::string_view column, bool fitting) {
+  if (is_amount(word)) {
+    return fmt::format("'{:.40}' is an amount held as text; convert the column to numbers", word);
+  }
   std::string fault = fmt::format(
       "'{0:.40}' is not a number; correct it, or use --na '{0:.40}' if it means missing", word);
   if (!fitting) return fault;

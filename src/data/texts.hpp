@@ -27,6 +27,7 @@ std::string text_of(double number);
 
 /// As in $1.50, 15 % or 1,234.50.
 bool is_amount(std::string_view text);
+bool is_number_or_amount(std::string_view text);
 
 /// Whether `total` is `sum`, but for the rounding of numbers as they are shown.
 inline bool is_total_of(double total, double sum) {

@@ -139,7 +139,7 @@ std::vector<double> JoinedColumns::list(std::size_t j, const Column& column) {
     values.push_back(entry->first.empty()          ? ""
                      : same != listing.known.end() ? *same->second
                                                    : value);
-    listing.has_numbers = listing.has_numbers || data::number_in(value);
+    listing.has_numbers = listing.has_numbers || data::is_number_or_amount(value);
   }
   return indices;
 }

@@ -1,6 +1,6 @@
 #include "weka/engine.hpp"
 
-#include "weka/dataset.hpp"
+#include "weka/cells.hpp"
 
 namespace kentron::weka {
 

@@ -117,3 +117,10 @@ def test_names_that_only_capitals_tell_apart_are_not_guessed() -> None:
 def test_a_blank_column_stands_in_for_an_absent_one() -> None:
     done = run("predict", MIXED_MODEL_V1, write("t.csv", "color,age,tier\nblue,40,\n"))
     assert done.stdout.endswith(b"blue,40,,0\n")
+
+
+def test_numbers_in_another_unit_get_a_note() -> None:
+    run("fit", write("t.csv", "off,x\n5%,1\n20%,4\n30%,2\n"), "-k", 2, "--model", "m.json")
+    assert not run("predict", "m.json", write("new.csv", "off,x\n90%,-9\n")).stderr
+    done = run("predict", "m.json", write("new.csv", "off,x\n5,1\n20,4\n"))
+    assert b"'off' reaches 20, which is far from any value of the fit" in done.stderr

@@ -19,11 +19,13 @@ def test_a_fractional_sentinel_is_found_in_float32():
     assert TableKMeans(1, na_values=-99.9).fit(frame).cluster_centers_["t"][0] == 2
 
 
-def test_columns_that_are_left_out_get_their_true_reason():
-    amounts = [f"${1000 + 17.25 * i:,.2f}" for i in range(200)]
-    frame = pd.DataFrame(
-        {"x": X, "paid": amounts, "key": [uuid.UUID(int=7**i % 2**128) for i in range(200)]}
-    )
+@pytest.mark.parametrize("rows", [200, 2000])
+def test_columns_that_are_left_out_get_their_true_reason(rows):
+    amounts = [f"${1000 + 17.25 * i:,.2f}" for i in range(rows)]
+    keys = [uuid.UUID(int=7**i % 2**128) for i in range(rows)]
+    frame = pd.DataFrame({"x": np.resize(X, rows), "paid": amounts, "key": keys})
+    with pytest.raises(ValueError, match="an amount held as text"):
+        TableKMeans(2).fit(pd.DataFrame({"paid": X})).predict(frame)
     with pytest.warns(UserWarning, match="left out"):
         reasons = TableKMeans(2).fit(frame).left_out_
     assert reasons == {
@@ -74,3 +76,26 @@ def test_a_float32_category_is_the_number_that_it_shows(fitted, given):
     doses = pd.DataFrame({"dose": [0.1, 0.1, 0.1, 0.7, 0.7, 2.5]})
     model = TableKMeans(3, categorical="dose").fit(doses.astype(fitted))
     assert model.predict(doses.astype(given)).tolist() == [0, 0, 0, 1, 1, 2]
+
+
+@pytest.mark.filterwarnings("ignore:column 'c' has a category")
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"metric": "cosine"}, {"metric": "manhattan"}, {"categories": "mode", "missing": "keep"}],
+)
+def test_transform_agrees_with_predict_and_distances(options):
+    frame = pd.DataFrame({"x": X, "z": np.where(X > 1, np.nan, X**2), "c": ["a", "b"] * 100})
+    model = TableKMeans(5, **options).fit(frame)
+    frame.loc[::7, "c"] = "new"
+    found = model.transform(frame[["c", "z", "x"]])
+    assert found.shape == (200, 5)
+    assert found.argmin(axis=1).tolist() == model.predict(frame).tolist()
+    assert found.min(axis=1) == pytest.approx(model.distances(frame), abs=1e-11)
+
+
+def test_transform_gives_hand_worked_distances_with_names():
+    frame = pd.DataFrame({"x": [0, 0, 4], "c": ["a", "a", "b"]})
+    model = TableKMeans(2, scale="none").set_output(transform="pandas")
+    found = model.fit_transform(frame)
+    assert list(found) == ["tablekmeans0", "tablekmeans1"]
+    assert found.to_numpy() ** 2 == pytest.approx(np.array([[0, 18], [0, 18], [18, 0]]))
