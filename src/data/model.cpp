@@ -95,8 +95,10 @@ std::vector<Feature> features_of(const TableModel& model) {
 std::size_t find_target(const TableModel& model, const Header& header) {
   const std::string& name = model.target.value().name;
   const auto own = std::ranges::find(model.columns, name, &ModelColumn::name);
-  const bool by_position = !header.in_file || (!model.named && !header.positions().contains(name));
-  if (!by_position || own == model.columns.end()) return find_column(header, name);
+  const auto found = header.find({&name, 1})[0];
+  if (header.in_file && found) return *found;
+  if ((header.in_file && model.named) || own == model.columns.end())
+    return find_column(header, name);
   if (header.names.size() == model.columns.size()) return own - model.columns.begin();
   throw DataError(fmt::format("the number of columns is {}, but must be {} with the classes",
                               header.names.size(), model.columns.size()));

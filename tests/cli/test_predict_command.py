@@ -124,3 +124,10 @@ def test_numbers_in_another_unit_get_a_note() -> None:
     assert not run("predict", "m.json", write("new.csv", "off,x\n90%,-9\n")).stderr
     done = run("predict", "m.json", write("new.csv", "off,x\n5,1\n20,4\n"))
     assert b"'off' reaches 20, which is far from any value of the fit" in done.stderr
+
+
+def test_a_test_files_classes_are_found_in_other_capitals() -> None:
+    write("t.csv", "x,kind\n1,a\n2,a\n8,b\n")
+    write("test.csv", "KIND,X\nb,9\na,0\n")
+    done = run("classify", "t.csv", "--target", "kind", "-k", 1, "--test", "test.csv")
+    assert b"Accuracy: 100.00%" in done.stdout
