@@ -68,7 +68,10 @@ std::size_t leading_digits(std::string_view text) {
 
 /// Takes a unit off either end of the text, and returns it.
 std::string_view take_unit(std::string_view& text) {
+  if (text.empty()) return {};
   for (const std::string_view unit : kUnits) {
+    // Every word comes here, and this spares it nearly all the comparisons.
+    if (unit.front() != text.front() && unit.back() != text.back()) continue;
     if (text.ends_with(unit)) {
       text.remove_suffix(unit.size());
     } else if (!skip(text, unit)) {
