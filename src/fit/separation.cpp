@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "shard/pool.hpp"
+#include "simd/exact.hpp"
 
 namespace kentron {
 namespace {
@@ -50,9 +51,13 @@ Separation::Groups Separation::groups(const Matrix& centers, bool squared) const
     const std::size_t own = found.labels.emplace_back(labels[i]);
     const std::span<double> sums = found.means.row(own);
     const double weight = weights_[i];
-    std::ranges::transform(sums, distances_.row(i), sums.begin(), [=](double sum, double distance) {
-      return sum + weight * distance * (squared ? distance : 1);
-    });
+    if (squared) {
+      std::ranges::transform(sums, distances_.row(i), sums.begin(), [=](double sum, double apart) {
+        return sum + weight * apart * apart;
+      });
+    } else {
+      simd::add_row(distances_.view(), i, weight, sums);
+    }
     found.weights[own] += weight;
     ++found.sizes[own];
   }
