@@ -38,8 +38,9 @@ Outcome lloyd(Context& context, Shard& shard, const Space& space, const Rules& r
     context.report({Progress::Stage::iterating, rules.run, iteration, pass.moved});
     const std::vector<double> moves = shard.recenter();
     const double shift = std::accumulate(moves.begin(), moves.end(), 0.0);
-    const bool converged = rules.finished ? rules.finished(pass) : shift <= rules.least_shift;
+    bool converged = rules.finished ? rules.finished(pass) : shift <= rules.least_shift;
     if (shift > 0 || rules.finished) pass = assign();
+    if (rules.enough) converged |= rules.enough(pass);
     if (converged || iteration == rules.max_iter) {
       return {iteration, converged || pass.moved == 0, pass};
     }

@@ -19,6 +19,8 @@ struct Rules {
   /// In place of `least_shift`, if set. It is called after each move of the centers, while the
   /// labels are still those that they came from, and may place other centers.
   std::function<bool(const Pass&)> finished{};
+  /// If set, it is called once the rows are labelled after each move, and may end the run too.
+  std::function<bool(const Pass&)> enough{};
 };
 
 struct Outcome {

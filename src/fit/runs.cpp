@@ -19,25 +19,22 @@ namespace {
 Outcome lloyd_while_it_gains(Context& context, Shard& shard, const Space& space,
                              const Rules& rules) {
   constexpr std::int64_t kPatience = 10;
-  Rules once = rules;
-  once.max_iter = 1;
-  once.run = 0;
   Matrix best;
   double least = std::numeric_limits<double>::infinity();
-  std::int64_t iteration = 0;
-  bool settled = false;
-  for (std::int64_t best_at = 0; !settled && iteration < rules.max_iter;) {
-    const Outcome outcome = lloyd(context, shard, space, once);
-    context.report({Progress::Stage::iterating, rules.run, ++iteration, outcome.last_pass.moved});
+  std::int64_t fruitless = 0;
+  Rules watched = rules;
+  watched.enough = [&](const Pass& pass) {
+    ++fruitless;
     if (const double error = shard.error().value(); error < least) {
       least = error;
       best = shard.centers();
-      best_at = iteration;
+      fruitless = 0;
     }
-    settled = outcome.converged || iteration - best_at == kPatience;
-  }
+    return pass.moved == 0 || fruitless == kPatience;
+  };
+  const Outcome outcome = lloyd(context, shard, space, watched);
   shard.place(best.view());
-  return {iteration, settled, assign_and_refill(context, shard, space)};
+  return {outcome.iterations, outcome.converged, assign_and_refill(context, shard, space)};
 }
 
 }  // namespace
