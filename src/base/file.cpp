@@ -15,20 +15,22 @@
 #include <utility>
 
 #include "base/buffer.hpp"
+#include "base/integers.hpp"
 #include "kentron/errors.hpp"
 
 namespace kentron {
 namespace {
 
 constexpr std::size_t kOneVector = 64;
+constexpr std::size_t kLargePage = std::size_t{2} << 20;
 
 std::size_t page_size() { return static_cast<std::size_t>(sysconf(_SC_PAGESIZE)); }
 
-/// Null on failure, with `errno` set.
+/// Maps whole `unit`s. Null on failure, with `errno` set.
 std::shared_ptr<std::byte> map_file(int descriptor, std::size_t offset, std::size_t bytes,
-                                    int protection) {
-  const std::size_t lead = offset % page_size();
-  const std::size_t size = std::max<std::size_t>(lead + bytes, 1);
+                                    int protection, std::size_t unit) {
+  const std::size_t lead = offset % unit;
+  const std::size_t size = round_up(std::max<std::size_t>(lead + bytes, 1), unit);
   void* start =
       mmap(nullptr, size, protection, MAP_SHARED, descriptor, static_cast<off_t>(offset - lead));
   if (start == MAP_FAILED) {  // NOLINT(performance-no-int-to-ptr)
@@ -52,7 +54,7 @@ class NamedFile final : public Backing {
 
   [[nodiscard]] std::shared_ptr<std::byte> map(std::size_t offset,
                                                std::size_t bytes) const override {
-    auto mapped = map_file(*open_it(), offset, bytes, PROT_READ);
+    auto mapped = map_file(*open_it(), offset, bytes, PROT_READ, page_size());
     if (!mapped) fail(std::strerror(errno));
     return mapped;
   }
@@ -95,10 +97,9 @@ class LentMapping final : public Backing {
   [[nodiscard]] std::shared_ptr<std::byte> map(std::size_t offset,
                                                std::size_t bytes) const override {
     // Touching one page may bring in its neighbors.
-    constexpr std::size_t kNeighbors = std::size_t{2} << 20;
-    std::byte* first = start_ + offset - std::min(offset, kNeighbors);
+    std::byte* first = start_ + offset - std::min(offset, kLargePage);
     first -= reinterpret_cast<std::uintptr_t>(first) % page_size();
-    const std::size_t size = start_ + std::min(offset + bytes + kNeighbors, size_) - first;
+    const std::size_t size = start_ + std::min(offset + bytes + kLargePage, size_) - first;
     return {start_ + offset,
             [=, owner = owner_](std::byte*) { madvise(first, size, MADV_DONTNEED); }};
   }
@@ -154,7 +155,9 @@ void TemporaryFile::append(std::string_view bytes) {
 }
 
 std::shared_ptr<std::byte> TemporaryFile::map(std::size_t offset, std::size_t bytes) const {
-  auto mapped = map_file(descriptor_, offset, bytes + kOneVector, PROT_READ | PROT_WRITE);
+  // If only a part of a large page is mapped, each small page that is written costs as the whole.
+  auto mapped =
+      map_file(descriptor_, offset, bytes + kOneVector, PROT_READ | PROT_WRITE, kLargePage);
   if (!mapped) fail(errno);
   return mapped;
 }
