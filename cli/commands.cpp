@@ -109,8 +109,8 @@ data::PagedFit find_clusters(const FitRequest& request, DataFile& file,
 /// The fit has used up its table, so the file is read again.
 std::string page_of(const TableModel& model, DataFile& file, const RunOptions& run) {
   file.read_to_predict(model, report::further_columns_shown(model));
-  return file.run_on_whole(
-      [&](const Table& table) { return report::html_page(model, table, run); });
+  return file.run(
+      [&](const data::PagedTable& table) { return report::html_page(model, table, run); });
 }
 
 ClassifierTest test_on_file(const ClassifyRequest& request, const Paths& parts,

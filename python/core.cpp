@@ -163,6 +163,8 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
     std::rethrow_exception(thrown);
   } catch (const DeviceError& failure) {
     PyErr_SetString(PyExc_RuntimeError, failure.what());
+  } catch (const StorageError& failure) {
+    PyErr_SetString(PyExc_OSError, failure.what());
   } catch (const Error& failure) {
     std::string message = failure.what();
     if (message.starts_with("the data contains NaN")) message.append("; ").append(kTableAdvice);

@@ -72,9 +72,11 @@ Fit fit_data(const Group& group, const FitOptions& options, const RunOptions& ru
 TableFit fit_data(const Group& group, const TableOptions& options, const RunOptions& run) {
   Context context(run);
   group::Workers workers(link_to(group));
-  workers.head.named = group.like.source()->header().in_file;
+  const io::PartColumns joined =
+      group::join_columns(workers, wanted_of(group.like, options), options.na);
+  const bool named = group.like.source()->header().in_file;
   group::GroupTable table(context, workers, group.count,
-                          group::join_columns(workers, wanted_of(group.like, options), options.na));
+                          {.columns = joined.columns, .cells = {}, .named = named}, {joined});
   return data::fit_table(context, table, options);
 }
 

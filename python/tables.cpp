@@ -117,8 +117,7 @@ std::string page_of(const TableModel& model, const Cells& cells, const Run& how)
     std::erase_if(further, [&](std::size_t j) {
       return std::ranges::find(present, model.columns[j].name) == present.end();
     });
-    return report::html_page(
-        model, io::read_to_predict(*source, model, further).whole(Memory::unlimited()), run);
+    return report::html_page(model, io::read_to_predict(*source, model, further), run);
   });
 }
 

@@ -33,6 +33,11 @@ struct RowError : DataError {
   std::string fault;
 };
 
+/// A file that the work needs, such as a temporary one, cannot be read or written.
+struct StorageError : Error {
+  using Error::Error;
+};
+
 /// The GPU that was asked for cannot do the work.
 struct DeviceError : Error {
   using Error::Error;

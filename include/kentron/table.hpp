@@ -50,12 +50,13 @@ struct Table {
 /// One cell cannot be used. A caller who knows where cells came from can say so in its place.
 struct CellError : DataError {
   CellError(const Table& table, std::size_t row_index, std::size_t column_index,
+            const std::string& what_is_wrong)
+      : CellError("column '" + table.columns[column_index].name + "', row index " +
+                      std::to_string(row_index) + ": " + what_is_wrong,
+                  row_index, column_index, what_is_wrong) {}
+  CellError(const std::string& message, std::size_t row_index, std::size_t column_index,
             std::string what_is_wrong)
-      : DataError("column '" + table.columns[column_index].name + "', row index " +
-                  std::to_string(row_index) + ": " + what_is_wrong),
-        row(row_index),
-        column(column_index),
-        fault(std::move(what_is_wrong)) {}
+      : DataError(message), row(row_index), column(column_index), fault(std::move(what_is_wrong)) {}
 
   std::size_t row;
   std::size_t column;

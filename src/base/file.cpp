@@ -80,7 +80,7 @@ class NamedFile final : public Backing {
   }
 
   [[noreturn]] void fail(std::string_view why) const {
-    throw Error(fmt::format("{} cannot be read: {}", path_, why));
+    throw StorageError(fmt::format("{} cannot be read: {}", path_, why));
   }
 
   std::string path_;
@@ -167,7 +167,7 @@ void TemporaryFile::read(std::size_t offset, std::size_t bytes, void* out) const
 }
 
 void TemporaryFile::fail(int code) const {
-  throw Error(fmt::format(
+  throw StorageError(fmt::format(
       "the data does not fit in memory, and a temporary file cannot be written in {}: {}; "
       "make room there, or name another folder in TMPDIR",
       folder_, std::strerror(code)));

@@ -29,7 +29,7 @@ std::shared_ptr<const Backing> lent_mapping(const void* start, std::size_t size,
 /// A file in the temporary folder. It has no name, so it is gone however the process ends. What is
 /// mapped of it may be written, and one vector's worth beyond may be read.
 ///
-/// Its failures, such as a full disk, are Errors that name the folder.
+/// Its failures, such as a full disk, are StorageErrors that name the folder.
 class TemporaryFile final : public Backing {
  public:
   TemporaryFile();

@@ -26,6 +26,17 @@ Conformed conform(Context& context, const TableModel& model, const Table& table)
   return conformed;
 }
 
+CellError in_table_terms(const CellError& error, const TableModel& model, const Table& table,
+                         Positions positions) {
+  std::size_t reached = 0;
+  for_each_used(model, [&](const ModelColumn&, std::size_t offset) {
+    reached += offset <= error.column ? 1 : 0;
+  });
+  const bool fills = error.fault.starts_with("NaN");
+  return {table, error.row, positions[reached - 1],
+          error.fault + (fills ? "; to fill gaps, fit with --missing fill" : "")};
+}
+
 Encoder::Encoder(const TableModel& model, Positions positions, bool has_gaps)
     : plain_(model.plain),
       changes_(has_gaps),

@@ -21,6 +21,11 @@ struct Conformed {
 /// Matches the columns by name and the categories by value.
 Conformed conform(Context& context, const TableModel& model, const Table& table);
 
+/// What the engine said of a cell of the encoded rows, as of the table's. `positions` says where
+/// the table has each used column.
+CellError in_table_terms(const CellError& error, const TableModel& model, const Table& table,
+                         Positions positions);
+
 /// Makes the rows that the engine takes: the used columns, filled, and for a plain model scaled and
 /// one-hot.
 class Encoder {

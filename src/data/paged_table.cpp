@@ -21,6 +21,11 @@ Table PagedTable::whole(const Memory& memory) const {
   return table;
 }
 
+Table PagedTable::excerpt(Context& context, std::span<const std::size_t> places) const {
+  const auto rows = std::make_shared<OwnedRows>(cells.copy(context, places));
+  return {head.columns, rows->view(), rows, head.named};
+}
+
 void PagedTable::for_each_window(const Memory& memory, std::size_t further,
                                  const std::function<void(const Table&, std::size_t)>& work) const {
   Table table{.columns = head.columns,

@@ -20,6 +20,9 @@ struct PagedTable {
   /// For what needs all the cells at once. See `PagedRows::whole`.
   [[nodiscard]] Table whole(const Memory& memory) const;
 
+  /// A copy of the rows at these places, without weights.
+  [[nodiscard]] Table excerpt(Context& context, std::span<const std::size_t> places) const;
+
   /// Calls `work(table, first)` with each window as a table without weights. It may pin `further`
   /// bytes for each row, and the rows that its errors name count from the window's first.
   void for_each_window(const Memory& memory, std::size_t further,

@@ -90,8 +90,7 @@ std::vector<std::vector<double>> Statistics::value_weights(Positions columns,
   if (columns.empty()) return {};
   std::vector<std::size_t> starts(columns.size() + 1);
   std::partial_sum(sizes.begin(), sizes.end(), starts.begin() + 1);
-  const auto sums =
-      table_.ask(WeighValues{grouping_, {columns.begin(), columns.end()}, starts});
+  const auto sums = table_.ask(WeighValues{grouping_, {columns.begin(), columns.end()}, starts});
   std::vector<std::vector<double>> weights;
   for (std::size_t g = 0; g < sums.size(); ++g) {
     const double lighten = groups()[g].lighten();

@@ -8,6 +8,7 @@
 #include "base/buffer.hpp"
 #include "data/asides.hpp"
 #include "data/centers.hpp"
+#include "data/encoding.hpp"
 #include "data/local_table.hpp"
 #include "data/model.hpp"
 #include "data/profile.hpp"
@@ -170,7 +171,12 @@ TableFit fit_table(Context& context, TableShard& table, const TableOptions& opti
   const bool keeps_cells = options.profile || !averaged.empty() || surveyed.classes;
   table.order(Encode{model.columns, model.plain, has_gaps, keeps_cells});
 
-  Fit found = find_centers ? find_centers(search, surveyed.classes) : table.fit(search);
+  Fit found;
+  try {
+    found = find_centers ? find_centers(search, surveyed.classes) : table.fit(search);
+  } catch (const CellError& error) {
+    throw in_table_terms(error, model, table.head(), model.used());
+  }
   if (options.profile) {
     result.profile = {profile_used(table, model, found.sizes.size()), cluster_errors(table, found)};
   }

@@ -53,7 +53,12 @@ class TableLabeler {
     if (!model_.plain || model_.metric == Metric::cosine) unseen.clear();
     Matrix apart(0, given.rows.view.columns);
     for (const std::size_t row : unseen) append_row(apart, given.rows.view, row);
-    Assessment all = label_by(model_, given.rows, given.positions, has_gaps, context_.options());
+    Assessment all;
+    try {
+      all = label_by(model_, given.rows, given.positions, has_gaps, context_.options());
+    } catch (const CellError& error) {
+      throw in_table_terms(error, model_, window, given.positions);
+    }
     if (unseen.empty()) return all;
     TableModel mixed = model_;
     mixed.centers = own_centers(model_);

@@ -10,11 +10,10 @@
 
 namespace kentron::group {
 
-GroupTable::GroupTable(Context& context, Workers& workers, std::size_t rows,
-                       std::optional<io::PartColumns> columns)
-    : context_(context), workers_(workers), rows_(rows) {
-  if (columns) workers.head.columns = columns->columns;
-  workers.order(JoinPartitions{std::move(columns)});
+GroupTable::GroupTable(Context& context, Workers& workers, std::size_t rows, Table head,
+                       JoinPartitions join)
+    : context_(context), workers_(workers), rows_(rows), head_(std::move(head)) {
+  workers.order(std::move(join));
 }
 
 std::any GroupTable::answer(const data::Question& question) {

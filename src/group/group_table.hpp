@@ -8,11 +8,11 @@ namespace kentron::group {
 /// The workers' partitions as one table, or as one matrix.
 class GroupTable final : public data::TableShard {
  public:
-  /// `columns` is as in `JoinPartitions`.
-  GroupTable(Context& context, Workers& workers, std::size_t rows,
-             std::optional<io::PartColumns> columns = {});
+  /// `head` is as in `PagedTable`, and `join` makes it that of every partition.
+  GroupTable(Context& context, Workers& workers, std::size_t rows, Table head = {},
+             JoinPartitions join = {});
 
-  [[nodiscard]] const Table& head() const override { return workers_.head; }
+  [[nodiscard]] const Table& head() const override { return head_; }
   [[nodiscard]] std::size_t rows() const override { return rows_; }
   void order(const data::Order& order) override;
   std::vector<double> medians(std::size_t clusters, std::span<const ClusterColumn> wanted) override;
@@ -24,6 +24,7 @@ class GroupTable final : public data::TableShard {
   Context& context_;
   Workers& workers_;
   std::size_t rows_;
+  Table head_;
 };
 
 /// The columns of all the partitions together, which were read with these arguments. A DataError

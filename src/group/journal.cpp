@@ -92,7 +92,7 @@ void Journal::cut() {
 }
 
 void Journal::fail(std::string_view why) const {
-  throw Error(fmt::format("the checkpoint {} cannot be used: {}", path_, why));
+  throw StorageError(fmt::format("the checkpoint {} cannot be used: {}", path_, why));
 }
 
 }  // namespace kentron::group

@@ -9,7 +9,7 @@
 
 namespace kentron::group {
 
-/// A file of the replies that a fit has had, in order. Its failures are Errors that name it.
+/// A file of the replies that a fit has had, in order. Its failures are StorageErrors that name it.
 class Journal {
  public:
   /// Makes the file, or opens one that an earlier fit left. It refuses any other, and one that is

@@ -59,8 +59,7 @@ data::PagedFit resumable_fit(const data::PagedTable& table, const TableOptions& 
     if (journaled) journal.record(asked, *reply);
     return std::vector{std::move(*reply)};
   });
-  workers.head = table.head;
-  GroupTable group(context, workers, table.cells.size());
+  GroupTable group(context, workers, table.cells.size(), table.head);
   TableFit fit;
   try {
     fit = data::fit_table(context, group, options);

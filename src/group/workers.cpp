@@ -4,6 +4,15 @@
 #include <utility>
 
 namespace kentron::group {
+namespace {
+
+[[noreturn]] void refuse(const Failure& failure) {
+  if (!failure.row) throw DataError(failure.message);
+  if (!failure.column) throw RowError(*failure.row, failure.fault);
+  throw CellError(failure.message, *failure.row, *failure.column, failure.fault);
+}
+
+}  // namespace
 
 void Workers::order(Order order) {
   history_.emplace(++given_, std::move(order));
@@ -35,7 +44,7 @@ std::any Workers::answer(const Question& question) {
   const Reply& first = *std::ranges::min_element(replies, {}, [](const Reply& reply) {
     return reply.failure ? reply.failure->row.value_or(0) : SIZE_MAX;
   });
-  if (first.failure) raise(*first.failure);
+  if (first.failure) refuse(*first.failure);
   const auto merge_all = [&]<class Asked>(const Asked& asked) {
     using Answer = typename Asked::Answer;
     for (std::size_t i = 1; i < replies.size(); ++i) {
@@ -45,12 +54,6 @@ std::any Workers::answer(const Question& question) {
   };
   std::visit(merge_all, question);
   return std::move(replies.front().answer);
-}
-
-void Workers::raise(const Failure& failure) const {
-  if (!failure.row) throw DataError(failure.message);
-  if (!failure.column) throw RowError(*failure.row, failure.fault);
-  throw CellError(head, *failure.row, *failure.column, failure.fault);
 }
 
 }  // namespace kentron::group

@@ -29,12 +29,8 @@ class Workers {
   /// The workers' answers, merged. Of their failures, it throws that of the first row.
   std::any answer(const Question& question);
 
-  /// As `PagedTable::head`, once it is known.
-  Table head;
-
  private:
   [[nodiscard]] std::vector<Reply> exchange(const Question& question, std::size_t after) const;
-  [[noreturn]] void raise(const Failure& failure) const;
 
   Link link_;
   /// What makes a new worker like the others, by the orders' numbers.

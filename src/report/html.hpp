@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "data/paged_table.hpp"
 #include "kentron/explanation.hpp"
 #include "report/grids.hpp"
 
@@ -46,7 +47,8 @@ std::string groups_section(const Subject& subject);
 std::string heat_map_section(const Subject& subject);
 std::string comparisons_section(const Subject& subject);
 std::string scatter_section(const Subject& subject, const Scatter& scatter);
-std::string examples_section(const Subject& subject, const Examples& examples, const Table& table);
+std::string examples_section(Context& context, const Subject& subject, const Examples& examples,
+                             const data::PagedTable& table);
 std::string choice_section(const Subject& subject);
 
 }  // namespace kentron::report

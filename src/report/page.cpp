@@ -5,6 +5,7 @@
 #include "io/text.hpp"
 #include "report/html.hpp"
 #include "report/wording.hpp"
+#include "uses/examples.hpp"
 
 namespace kentron::report {
 namespace {
@@ -64,11 +65,13 @@ std::string page_of(const Subject& subject, std::string_view scatter_html,
 
 std::string html_page(const TableModel& model) { return page_of(Subject(model), "", ""); }
 
-std::string html_page(const TableModel& model, const Table& table, const RunOptions& run) {
+std::string html_page(const TableModel& model, const data::PagedTable& table,
+                      const RunOptions& run) {
   const Subject subject(model);
-  const Examples examples = find_examples(model, table, run);
+  const Examples examples = uses::find_examples(model, table, run);
+  Context context(run);
   return page_of(subject, scatter_section(subject, examples.scatter),
-                 examples_section(subject, examples, table));
+                 examples_section(context, subject, examples, table));
 }
 
 }  // namespace kentron::report

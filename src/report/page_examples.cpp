@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "data/asides.hpp"
 #include "data/dates.hpp"
@@ -17,6 +18,7 @@ namespace kentron::report {
 namespace {
 
 constexpr std::size_t kMostAsides = 2;
+constexpr std::size_t kMostIdentifiers = 1'000'000;
 constexpr std::size_t kLongestCell = 24;
 
 /// Positions in the table: the further columns, then the leading clustered ones.
@@ -48,8 +50,13 @@ std::string cell_text(const Table& table, std::size_t row, std::size_t position)
   return io::excerpt(data::cell_text(table, row, position), kLongestCell);
 }
 
-std::string rows_html(const Subject& subject, const Table& table,
+std::string rows_html(Context& context, const Subject& subject, const data::PagedTable& all,
                       const std::vector<std::vector<ExampleRow>>& by_group, bool with_oddest) {
+  std::vector<std::size_t> rows;
+  for (const std::size_t group : subject.shown) {
+    for (const ExampleRow& example : by_group[group]) rows.push_back(example.row);
+  }
+  const Table table = all.excerpt(context, rows);
   const std::vector<std::size_t> used = data::match_columns(subject.model, data::Header::of(table));
   const std::vector<std::size_t> positions =
       shown_positions(subject, table, used, with_oddest ? 3 : 5);
@@ -60,9 +67,12 @@ std::string rows_html(const Subject& subject, const Table& table,
   if (with_oddest) html += "<th>Stands out in</th>";
   for (const std::size_t j : positions) html += fmt::format("<th>{}</th>", name_of_column(j));
   html += "</tr>\n";
+  std::size_t next = 0;
   for (const std::size_t group : subject.shown) {
     for (const ExampleRow& example : by_group[group]) {
-      const auto cell = [&](std::size_t j) { return escaped(cell_text(table, example.row, j)); };
+      const auto cell = [&, row = next++](std::size_t j) {
+        return escaped(cell_text(table, row, j));
+      };
       const bool is_first = &example == by_group[group].data();
       html += fmt::format("<tr{}><th>{}</th><td>{}</td><td>{:#.3g}</td>",
                           is_first ? " class=\"first\"" : "", is_first ? subject.chip(group) : "",
@@ -89,21 +99,24 @@ std::vector<std::size_t> further_columns_shown(const TableModel& model) {
       --limit;
     }
   };
-  add(1, data::kIdentifierReason, data::kRowNumberReason);
+  const bool few = !model.record || std::reduce(model.record->sizes.begin(),
+                                                model.record->sizes.end()) <= kMostIdentifiers;
+  add(few ? 1 : 0, data::kIdentifierReason, data::kRowNumberReason);
   add(kMostAsides, data::kDescribedReason, data::kClassesReason);
   return positions;
 }
 
-std::string examples_section(const Subject& subject, const Examples& examples, const Table& table) {
+std::string examples_section(Context& context, const Subject& subject, const Examples& examples,
+                             const data::PagedTable& table) {
   std::string html =
       section("Typical rows",
               "The rows nearest to each center. Rows are counted from 1, without the header.",
-              rows_html(subject, table, examples.typical, false));
+              rows_html(context, subject, table, examples.typical, false));
   if (std::ranges::all_of(examples.farthest, &std::vector<ExampleRow>::empty)) return html;
   return html +
          section("Farthest rows",
                  "The rows that fit least. Look here for special cases and errors in the data.",
-                 rows_html(subject, table, examples.farthest, true));
+                 rows_html(context, subject, table, examples.farthest, true));
 }
 
 }  // namespace kentron::report

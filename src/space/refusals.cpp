@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "base/buffer.hpp"
-#include "kentron/errors.hpp"
+#include "kentron/table.hpp"
 
 namespace kentron {
 namespace {
@@ -61,8 +61,11 @@ void refuse_row(const MatrixView& view, std::size_t index) {
   const std::vector<double>& row = dense.values;
   const auto bad = std::find_if(row.begin(), row.end(), [](double x) { return !std::isfinite(x); });
   if (bad != row.end()) {
-    throw DataError(fmt::format("the data contains {} at row index {}, column index {}",
-                                std::isnan(*bad) ? "NaN" : "infinity", index, bad - row.begin()));
+    const char* what = std::isnan(*bad) ? "NaN" : "infinity";
+    const std::size_t column = bad - row.begin();
+    throw CellError(
+        fmt::format("the data contains {} at row index {}, column index {}", what, index, column),
+        index, column, fmt::format("{} cannot be clustered", what));
   }
   const bool zeros = std::all_of(row.begin(), row.end(), [](double x) { return x == 0; });
   throw RowError(index,

@@ -9,6 +9,7 @@
 #include "data/local_table.hpp"
 #include "data/table_fit.hpp"
 #include "data/texts.hpp"
+#include "space/refusals.hpp"
 
 namespace kentron {
 namespace {
@@ -37,6 +38,8 @@ Fit fit_class(Context& context, const MatrixView& rows, std::span<const std::siz
     return fit(PagedRows(rows).copy(context, members).view(), options, context.options());
   } catch (const RowError& error) {
     throw RowError(members[error.row], error.fault);
+  } catch (const CellError& error) {
+    refuse_row(rows.slice(members[error.row], 1), members[error.row]);
   }
 }
 

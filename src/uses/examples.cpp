@@ -1,10 +1,12 @@
+#include "uses/examples.hpp"
+
 #include <algorithm>
 #include <cmath>
 
+#include "base/labelled_rows.hpp"
 #include "data/encoding.hpp"
 #include "data/model.hpp"
 #include "data/recoding.hpp"
-#include "kentron/explanation.hpp"
 #include "shard/host_rows.hpp"
 #include "space/features.hpp"
 #include "uses/groups.hpp"
@@ -35,27 +37,28 @@ double difference(const ModelColumn& column, double cell, std::span<const double
   return 1 - center[static_cast<std::size_t>(cell)];
 }
 
-data::Conformed conformed_rows(Context& context, const TableModel& model, const Table& table,
-                               std::span<const std::size_t> rows) {
-  const auto cells = std::make_shared<OwnedRows>(PagedRows(table.cells).copy(context, rows));
-  return data::conform(context, model, {table.columns, cells->view(), cells, table.named});
+Labels labels_at(const Paged<std::int32_t>& labels, std::span<const std::size_t> rows) {
+  Labels some(rows.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) labels.read(rows[i], 1, &some[i]);
+  return some;
 }
 
-void find_oddest(Context& context, Examples& examples, const TableModel& model, const Table& table,
-                 const Labels& labels) {
+void find_oddest(Context& context, Examples& examples, const TableModel& model,
+                 const data::PagedTable& table, const Paged<std::int32_t>& all_labels) {
   std::vector<ExampleRow*> all;
   std::vector<std::size_t> rows;
   for (std::vector<ExampleRow>& own : examples.farthest) {
     for (ExampleRow& example : own) rows.push_back(all.emplace_back(&example)->row);
   }
   if (rows.empty()) return;
-  const data::Conformed given = conformed_rows(context, model, table, rows);
+  const data::Conformed given = data::conform(context, model, table.excerpt(context, rows));
+  const Labels labels = labels_at(all_labels, rows);
   const Matrix centers = own_centers(model);
   for (std::size_t i = 0; i < rows.size(); ++i) {
     std::vector<double> differences;
     data::for_each_used(model, [&](const ModelColumn& column, std::size_t offset) {
       const double cell = data::value_at(given.rows.view, i, given.positions[differences.size()]);
-      differences.push_back(difference(column, cell, centers.row(labels[rows[i]]).subspan(offset)));
+      differences.push_back(difference(column, cell, centers.row(labels[i]).subspan(offset)));
     });
     all[i]->oddest = std::ranges::max_element(differences) - differences.begin();
   }
@@ -63,33 +66,41 @@ void find_oddest(Context& context, Examples& examples, const TableModel& model, 
 
 }  // namespace
 
-Examples find_examples(const TableModel& model, const Table& table, const RunOptions& run) {
-  Table borrowed = table;
-  borrowed.expendable = false;
-  const TablePrediction found = assess(model, borrowed, run);
+Examples uses::find_examples(const TableModel& model, data::PagedTable table,
+                             const RunOptions& run) {
+  table.head.expendable = false;
+  const data::PagedPrediction found = data::predict_paged(model, table, true, run);
+  Context context(run);
   const Labels groups_of_centers = uses::groups_of_centers(model);
   const std::vector<std::vector<ExampleRow>> none(uses::count_groups(model));
   Examples examples{none, none};
-  for (std::size_t i = 0; i < found.labels.size(); ++i) {
-    const std::int32_t group = groups_of_centers[found.labels[i]];
-    offer(examples.typical[group], {i, found.distances[i]}, std::less());
-    offer(examples.farthest[group], {i, found.distances[i]}, std::greater());
-  }
+  // The distances ride along in the place of weights.
+  const LabelledRows measured{table.cells, found.distances, found.labels};
+  measured.for_each_window(context.memory(), 0, [&](const RowRun& rows) {
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const std::int32_t group = groups_of_centers[rows.labels[i]];
+      offer(examples.typical[group], {rows.first + i, rows.weights[i]}, std::less());
+      offer(examples.farthest[group], {rows.first + i, rows.weights[i]}, std::greater());
+    }
+  });
   for (std::size_t group = 0; group < none.size(); ++group) {
     for (const ExampleRow& typical : examples.typical[group]) {
       std::erase_if(examples.farthest[group],
                     [&](const ExampleRow& far) { return far.row == typical.row; });
     }
   }
-  Context context(run);
   find_oddest(context, examples, model, table, found.labels);
   constexpr std::size_t kMostPoints = 1500;
-  const std::vector<std::size_t> sample = spread_indices(table.cells.rows, kMostPoints);
-  Labels groups;
-  for (const std::size_t row : sample) groups.push_back(groups_of_centers[found.labels[row]]);
-  examples.scatter =
-      uses::scatter_of(context, model, conformed_rows(context, model, table, sample), groups);
+  const std::vector<std::size_t> sample = spread_indices(table.cells.size(), kMostPoints);
+  Labels groups = labels_at(found.labels, sample);
+  for (std::int32_t& label : groups) label = groups_of_centers[label];
+  examples.scatter = scatter_of(
+      context, model, data::conform(context, model, table.excerpt(context, sample)), groups);
   return examples;
+}
+
+Examples find_examples(const TableModel& model, const Table& table, const RunOptions& run) {
+  return uses::find_examples(model, data::PagedTable::of(table), run);
 }
 
 }  // namespace kentron

@@ -36,10 +36,11 @@ def test_four_times_the_cap(kind: str) -> None:
     data = Path(f"t.{kind}")
     save(data.name)
     fit = ("fit", data, "-k4", "--effort=plain", "--max-iter=2", "--threads=2")
-    run(*fit, "--model", "free.json", "--out", f"free.{kind}")
+    run(*fit, "--model", "free.json", "--out", f"free.{kind}", "--report", "free.html")
     for limit in (resource.RLIMIT_AS, resource.RLIMIT_DATA):
         capped = partial(resource.setrlimit, limit, (CAP, CAP))
-        run(*fit, "--model", "capped.json", preexec_fn=capped)
+        run(*fit, "--model", "capped.json", "--report", "capped.html", preexec_fn=capped)
+        assert filecmp.cmp("capped.html", "free.html", shallow=False)
         assert filecmp.cmp("capped.json", "free.json", shallow=False)
     for command in (fit, ("predict", "free.json", data, "--threads=2")):
         measuring = (sys.executable, "-c", PEAK)
@@ -48,3 +49,15 @@ def test_four_times_the_cap(kind: str) -> None:
         assert filecmp.cmp(f"capped.{kind}", f"free.{kind}", shallow=False)
     for file in Path().iterdir():
         file.unlink()
+
+
+def test_a_bad_value_in_a_late_window_names_its_part_and_column() -> None:
+    rows = np.random.default_rng(0).random((5000, 4))
+    np.save("a.npy", rows)
+    run("fit", "a.npy", "--ignore", "column1", "--model", "model.json")
+    rows[4321, 2] = np.nan
+    np.save("b.npy", rows)
+    for command in (["fit", "--ignore", "column1"], ["predict", "model.json"]):
+        refused = run(*command, "--memory", "64K", "a.npy", "b.npy", status=1).stderr.decode()
+        assert "b.npy" in refused
+        assert "row 4322, column 3: NaN cannot be clustered" in refused

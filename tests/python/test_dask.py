@@ -143,6 +143,7 @@ def test_each_partition_may_declare_its_own_categories(client):
     assert_same(spread, local)
     assert np.array_equal(spread.distances(from_parts(parts)).compute(), local.distances(frame))
     assert np.array_equal(spread.transform(from_parts(parts)).compute(), local.transform(frame))
+    assert np.array_equal(spread.transform(from_parts(parts)).compute(), local.transform(frame))
 
 
 def test_an_array_is_a_table_too_and_k_can_be_chosen(client):

@@ -66,7 +66,7 @@ def test_changes_that_are_not_saved_are_kept(tmp_path, mode):
 
 def test_a_full_or_missing_temporary_folder_is_named(tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path / "absent"))
-    with pytest.raises(ValueError, match=r"cannot be written in .*absent"):
+    with pytest.raises(OSError, match=r"cannot be written in .*absent"):
         kentron.KMeans(2, memory="1M").fit(numbers("f4"))
     with pytest.raises(ValueError, match="memory must be a size"):
         kentron.KMeans(2, memory="lots").fit(numbers("f4"))
