@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 import sys
 import time
-from collections.abc import Callable
 from typing import Any
 
 import dask.array as da
@@ -16,7 +15,7 @@ from distributed import Client, LocalCluster, wait
 import kentron
 import kentron.dask
 from harness import print_table
-from kentron._dask_group import Spread
+from kentron._dask_group import _Rounds
 
 ITERATIONS = 25
 SHAPES = [(4_000_000, 32, 256), (1_000_000, 128, 1024), (20_000_000, 8, 64)]
@@ -30,17 +29,14 @@ rounds: list[tuple[int, int]] = []
 
 
 def count_rounds() -> None:
-    exchange_of = Spread._exchange
+    exchange = _Rounds.__call__
 
-    def counted(self: Spread, holders: list[Any]) -> Callable[[bytes], list[bytes]]:
-        def exchange(request: bytes) -> list[bytes]:
-            replies = exchange_of(self, holders)(request)
-            rounds.append((len(request), len(replies[0])))
-            return replies
+    def counted(self: _Rounds, request: bytes) -> list[bytes]:
+        replies = exchange(self, request)
+        rounds.append((len(request), len(replies[0])))
+        return replies
 
-        return exchange
-
-    Spread._exchange = counted  # type: ignore[method-assign]
+    _Rounds.__call__ = counted  # type: ignore[method-assign]
 
 
 def seconds_to_fit(model: Any, data: Any, repeats: int = 2) -> float:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import asyncio
+import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import accumulate
@@ -13,12 +15,15 @@ from typing import Any
 import dask.array as da
 import numpy as np
 from dask.sizeof import sizeof
-from distributed import Client, Future, get_client, get_worker
+from distributed import Client, Future, get_client, wait
 from scipy.sparse import issparse
 
 from kentron import _core
 from kentron._convert import Data, as_matrix, as_weights
 from kentron._frames import as_cells, is_table
+
+# With their pauses, they outlast the time that Dask takes to give up on a silent machine.
+_MOST_ATTEMPTS = 11
 
 
 def partitions_of(data: Data) -> list[Any]:
@@ -85,8 +90,10 @@ class Recipe:
     threads: int
     memory: int
 
-    def worker(self, partitions: list[Any], indices: list[int], weights: Any) -> _core.Worker:
-        run = self.threads or get_worker().state.nthreads, "cpu", self.memory
+    def worker(
+        self, partitions: list[Any], indices: list[int], weights: Any, threads: int
+    ) -> _core.Worker:
+        run = self.threads or threads, "cpu", self.memory
         if self.dtype is not None:
             partitions = [as_matrix(part).astype(self.dtype, copy=False) for part in partitions]
         if self.settings is None:
@@ -109,20 +116,69 @@ class _Holder:
         return _Holder, self._arguments
 
     def __sizeof__(self) -> int:
-        """Coarse rows and bounds. It keeps the scheduler from taking this for cheap to move."""
+        """Coarse rows and bounds, which Dask would not see."""
         return int(sum(map(sizeof, self._arguments[1]))) // 2
 
-    def reply(self, request: bytes) -> bytes:
+    def reply(self, request: bytes, threads: int) -> bytes:
         with self._lock:
             if self._worker is None:
                 recipe, partitions, indices, weights = self._arguments
                 joined = None if weights[0] is None else np.concatenate(weights, dtype=np.float64)
-                self._worker = recipe.worker(partitions, indices, joined)
+                self._worker = recipe.worker(partitions, indices, joined, threads)
             return self._worker.reply(request)
 
 
-def _reply(holder: _Holder, request: bytes) -> bytes:
-    return holder.reply(request)
+async def _reply(keys: set[str], request: bytes, dask_worker: Any) -> dict[str, bytes | Exception]:
+    """From the holders that this worker has."""
+
+    def reply(holder: _Holder) -> bytes | Exception:
+        try:
+            return holder.reply(request, dask_worker.state.nthreads)
+        except Exception as failure:  # told apart from those of the network
+            return failure
+
+    loop, held = asyncio.get_running_loop(), dask_worker.data
+    return {
+        key: await loop.run_in_executor(dask_worker.executor, reply, held[key])
+        for key in keys
+        if key in held
+    }
+
+
+class _Rounds:
+    """Calls the workers directly: tasks take longer, and the scheduler may move their data."""
+
+    def __init__(self, client: Client, holders: list[Future]) -> None:
+        self._client, self._holders = client, holders
+        self._keys = [holder.key for holder in holders]
+        self._locate()
+
+    def __call__(self, request: bytes) -> list[bytes]:
+        replies: dict[str, bytes] = {}
+        for attempt in range(_MOST_ATTEMPTS):
+            wanted = set(self._keys) - set(replies)
+            found = self._client.run(
+                _reply, wanted, request, workers=self._places, on_error="return"
+            )
+            for each in found.values():
+                for key, reply in each.items() if isinstance(each, dict) else ():
+                    if isinstance(reply, Exception):
+                        raise reply
+                    replies[key] = reply
+            if len(replies) == len(self._keys):
+                return [replies[key] for key in self._keys]
+            # The scheduler makes a lost holder anew, once it has noticed.
+            time.sleep(0.05 * 2**attempt)
+            self._locate()
+        raise RuntimeError(f"the fit's workers keep failing: {found!r:.500}")
+
+    def _locate(self) -> None:
+        wait(self._holders)
+        for holder in self._holders:
+            if holder.status in ("error", "cancelled"):
+                holder.result()
+        places = self._client.who_has(self._holders).values()
+        self._places = sorted({min(addresses) for addresses in places if addresses})
 
 
 class Spread:
@@ -132,6 +188,7 @@ class Spread:
         self._client: Client = get_client()
         of_numbers = not as_table or (isinstance(data, da.Array) and data.dtype.kind in "fiub")
         self._partitions: list[Future] = self._client.compute(partitions_of(data))
+        wait(self._partitions)
         shapes: list[_Shape] = self._client.gather(
             self._client.map(_shape_of, self._partitions, of_numbers=of_numbers, pure=False)
         )
@@ -147,7 +204,7 @@ class Spread:
     def group(self, recipe: Recipe, like: _core.Cells) -> Iterator[_core.Group]:
         holders = self._holders(recipe)
         try:
-            yield _core.Group(self._exchange(holders), sum(self.lengths), like)
+            yield _core.Group(_Rounds(self._client, holders), sum(self.lengths), like)
         finally:
             for holder in holders:
                 holder.release()
@@ -173,10 +230,3 @@ class Spread:
             )
             for place, numbers in shares.items()
         ]
-
-    def _exchange(self, holders: list[Future]) -> Callable[[bytes], list[bytes]]:
-        def exchange(request: bytes) -> list[bytes]:
-            replies = self._client.map(_reply, holders, [request] * len(holders), pure=False)
-            return list(self._client.gather(replies))
-
-        return exchange

@@ -164,12 +164,6 @@ class TableKMeans(_OnDask, _table_kmeans.TableKMeans):
         check_is_fitted(self)
         return self._lazily("_distances", X, np.empty((0, self._n_features_out)))
 
-    def _distances(self, X: Data) -> Any:
-        if not dask.is_dask_collection(X):
-            return super()._distances(X)
-        check_is_fitted(self)
-        return self._lazily("_distances", X, np.empty((0, self._n_features_out)))
-
     def _fit(self, X: Data, sample_weight: Any, ks: _core.Ks | None = None) -> None:
         if not dask.is_dask_collection(X):
             return super()._fit(X, sample_weight, ks)

@@ -23,6 +23,7 @@
 
 namespace cereal {
 
+KENTRON_FIELDS(Balance, a, b)
 KENTRON_FIELDS(ClusterColumn, a, b)
 KENTRON_FIELDS(Column, a, b, c, d)
 KENTRON_FIELDS(Feature, a, b, c, d, e, f)
@@ -35,7 +36,7 @@ KENTRON_FIELDS(NaValues, a, b)
 KENTRON_FIELDS(RankedRow, a, b, c, d)
 KENTRON_FIELDS(Ranking, a, b, c)
 KENTRON_FIELDS(Sieve, a, b, c)
-KENTRON_FIELDS(Sifted, a, b, c, d, e, f, g)
+KENTRON_FIELDS(Sifted, a, b, c, d, e, f)
 KENTRON_FIELDS(Sifting, a, b, c, d)
 KENTRON_FIELDS(Survey, a, b, c, d, e, f, g, h, i, j, k, l)
 KENTRON_FIELDS(WeightUnits, a)
@@ -85,7 +86,7 @@ requires std::is_aggregate_v<Type> && std::is_empty_v<Type> &&
 /// These hold 128-bit integers and nothing else.
 template <class Archive, class Type>
 requires std::is_same_v<Type, kentron::ExactTotal> ||
-    std::is_same_v<Type, decltype(kentron::Sifted::up_to)>
+    std::is_same_v<Type, decltype(kentron::Balance::up_to)>
 void serialize(Archive& archive, Type& value) { archive(binary_data(&value, sizeof value)); }
 
 }  // namespace cereal

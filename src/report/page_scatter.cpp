@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <map>
 
-#include "base/median.hpp"
 #include "data/texts.hpp"
 #include "io/text.hpp"
 #include "report/html.hpp"
 #include "report/wording.hpp"
+#include "space/median.hpp"
 
 namespace kentron::report {
 namespace {

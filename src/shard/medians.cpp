@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/members.hpp"
+#include "simd/pivots.hpp"
 
 namespace kentron {
 namespace {
@@ -14,7 +15,7 @@ namespace {
 /// Columns are gathered a cache line at a time.
 constexpr std::size_t kTogether = 8;
 /// For its place among the members, and its gathered values and weights.
-constexpr std::size_t kBytesPerRow = 8 + 16 * kTogether;
+constexpr std::size_t kBytesPerRow = 8 * (kTogether + 2);
 constexpr std::size_t kLeastCapacity = 256;
 
 using Take =
@@ -24,29 +25,28 @@ using Take =
 void gather(const RowRun& run, std::span<const std::size_t> rows,
             std::span<const ClusterColumn> some, std::size_t first, Buffer<double>& scratch,
             const Take& take) {
-  const bool weighted = run.weights != nullptr;
   const std::size_t room = rows.size() + 8;
   const std::size_t width = run.rows.columns;
-  double* values = scratch.reserve((weighted ? 2 : 1) * kTogether * room);
-  double* weights = weighted ? values + kTogether * room : nullptr;
-  std::array<std::size_t, kTogether> counts{};
-  with_values(run.rows, [&](const auto* cells) {
+  double* values = scratch.reserve((some.size() + 1) * room);
+  std::array<std::size_t, kTogether> columns{};
+  std::ranges::transform(some, columns.begin(), &ClusterColumn::column);
+  with_values(run.rows, [&, count = some.size()](const auto* cells) {
     constexpr std::size_t kAhead = 16;
     for (std::size_t i = 0; i < rows.size(); ++i) {
       const auto* later = cells + rows[std::min(i + kAhead, rows.size() - 1)] * width;
-      __builtin_prefetch(later + some.front().column);
-      __builtin_prefetch(later + some.back().column);
-      for (std::size_t c = 0; c < some.size(); ++c) {
-        const double cell = cells[rows[i] * width + some[c].column];
-        values[c * room + counts[c]] = cell;
-        if (weighted) weights[c * room + counts[c]] = run.weights[rows[i]];
-        counts[c] += std::isnan(cell) ? 0 : 1;
-      }
+      __builtin_prefetch(later + columns[0]);
+      __builtin_prefetch(later + columns[count - 1]);
+      const auto* row = cells + rows[i] * width;
+      for (std::size_t c = 0; c < count; ++c) values[c * room + i] = row[columns[c]];
     }
   });
+  const std::span weights(values + some.size() * room, run.weights == nullptr ? 0 : rows.size());
   for (std::size_t c = 0; c < some.size(); ++c) {
-    take(first + c, {values + c * room, counts[c]},
-         weighted ? std::span(weights + c * room, counts[c]) : std::span<double>());
+    const std::span own(values + c * room, rows.size());
+    std::size_t present = 0;
+    for (std::size_t i = 0; i < weights.size(); present += std::isnan(own[i++]) ? 0 : 1)
+      weights[present] = run.weights[rows[i]];
+    take(first + c, simd::keep_within(own, -HUGE_VAL, HUGE_VAL), weights.first(present));
   }
 }
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/labelled_rows.hpp"
-#include "base/median_search.hpp"
+#include "space/median_search.hpp"
 
 namespace kentron {
 

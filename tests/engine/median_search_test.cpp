@@ -1,4 +1,4 @@
-#include "base/median_search.hpp"
+#include "space/median_search.hpp"
 
 #include <gtest/gtest.h>
 

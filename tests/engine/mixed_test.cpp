@@ -2,12 +2,12 @@
 
 #include <cmath>
 
-#include "base/median.hpp"
 #include "base/random.hpp"
 #include "each_way.hpp"
 #include "mixed_cases.hpp"
 #include "mixed_reference.hpp"
 #include "reference.hpp"
+#include "space/median.hpp"
 
 namespace kentron::testing {
 namespace {

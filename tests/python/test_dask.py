@@ -14,7 +14,7 @@ from distributed import Client, LocalCluster
 
 import kentron
 import kentron.dask
-from kentron._dask_group import Spread
+from kentron._dask_group import _Rounds
 
 
 @pytest.fixture(scope="module")
@@ -158,17 +158,14 @@ def test_an_array_is_a_table_too_and_k_can_be_chosen(client):
 
 def watch_rounds(monkeypatch, watch):
     """Calls `watch(request, replies)` after each round."""
-    exchange_of = Spread._exchange
+    exchange = _Rounds.__call__
 
-    def watched(self, holders):
-        def exchange(request):
-            replies = exchange_of(self, holders)(request)
-            watch(request, replies)
-            return replies
+    def watched(self, request):
+        replies = exchange(self, request)
+        watch(request, replies)
+        return replies
 
-        return exchange
-
-    monkeypatch.setattr(Spread, "_exchange", watched)
+    monkeypatch.setattr(_Rounds, "__call__", watched)
 
 
 def test_rounds_grow_little_with_k_and_an_iteration_carries_no_rows(client, monkeypatch):
@@ -182,7 +179,7 @@ def test_rounds_grow_little_with_k_and_an_iteration_carries_no_rows(client, monk
         return len(sizes)
 
     few = rounds(10, 1)
-    assert rounds(10, 6) == few + 5
+    assert rounds(10, 40) == few + 39
     assert sizes[-2] < 4000
     assert rounds(1000, 1) <= few + 6
 

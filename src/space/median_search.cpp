@@ -1,4 +1,4 @@
-#include "base/median_search.hpp"
+#include "space/median_search.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -11,74 +11,29 @@ using Sum = WeightUnits::Sum;
 
 constexpr double kFar = std::numeric_limits<double>::infinity();
 
-enum Mark { kBelowLow, kToLow, kBelowHigh, kToHigh, kAll };
+using enum Balance::Mark;
 
 void keep_every_other(std::vector<double>& values) {
   for (std::size_t i = 0; 2 * i < values.size(); ++i) values[i] = values[2 * i];
   values.resize((values.size() + 1) / 2);
 }
 
-/// Moves the values that lie between the pivots to the front, with no branch on any of them.
-std::size_t gather_between(const Sieve& sieve, std::span<double> values,
-                           std::span<double> weights) {
-  const auto [low, high, units] = sieve;
-  std::size_t kept = 0;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    const double value = values[i];
-    values[kept] = value;
-    if (!weights.empty()) weights[kept] = weights[i];
-    const bool weighs = weights.empty() || weights[i] * units.scale >= 0x1p-44;
-    kept +=
-        static_cast<int>(value > low) & static_cast<int>(value < high) & static_cast<int>(weighs);
-  }
-  return kept;
-}
-
-/// `weight_of(i)` is a whole number.
-template <class WeightOf>
-void weigh(const Sieve& sieve, std::span<const double> values, const WeightOf& weight_of,
-           Sifted& found) {
-  using Weight = decltype(weight_of(0));
-  std::array<Weight, kAll + 1> sums{};
-  const double low = sieve.low;
-  const double high = sieve.high;
-  double least_above = found.least_above;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    const double value = values[i];
-    const Weight weight = weight_of(i);
-    sums[kBelowLow] += weight & -static_cast<Weight>(value < low);
-    sums[kToLow] += weight & -static_cast<Weight>(value <= low);
-    sums[kBelowHigh] += weight & -static_cast<Weight>(value < high);
-    sums[kToHigh] += weight & -static_cast<Weight>(value <= high);
-    sums[kAll] += weight;
-    // This is seldom true, once some values have passed.
-    const int nearer = static_cast<int>(value > high) & static_cast<int>(value < least_above);
-    if (nearer != 0 && weight > 0) least_above = value;
-  }
-  found.least_above = least_above;
-  for (std::size_t mark = 0; mark < sums.size(); ++mark) found.up_to[mark] += sums[mark];
-}
-
 /// The width that one unit of weight takes between the pivots; not finite if that is unknown.
 double width_of_unit(const Sieve& sieve, const Sifted& found) {
   return (sieve.high - sieve.low) /
-         static_cast<double>(found.up_to[kToHigh] - found.up_to[kBelowLow]);
+         static_cast<double>(found.balance.up_to[to_high] - found.balance.up_to[below_low]);
 }
 
 }  // namespace
 
 void Sifted::add(const Sieve& sieve, std::span<double> values, std::span<double> weights,
                  std::size_t capacity) {
-  if (weights.empty()) {
-    weigh(
-        sieve, values, [](std::size_t) { return std::int64_t{1}; }, *this);
-  } else {
-    heaviest = std::max(heaviest, *std::ranges::max_element(weights));
-    if (heaviest * sieve.units.scale >= 0x1p41) return;
-    weigh(
-        sieve, values, [&](std::size_t i) { return sieve.units.of(weights[i]); }, *this);
-  }
-  const std::size_t count = gather_between(sieve, values, weights);
+  if (!weights.empty()) heaviest = std::max(heaviest, *std::ranges::max_element(weights));
+  if (heaviest * sieve.units.scale >= 0x1p41) return;
+  WeighedValues some{values, weights, sieve.units};
+  balance.merge(some.weigh(sieve.low, sieve.high));
+  some.keep_between(sieve.low, sieve.high);
+  const std::size_t count = some.values.size();
   const std::size_t before = std::exchange(between, between + count);
   while (between > stride * capacity) thin();
   for (std::size_t i = (stride - before % stride) % stride; i < count; i += stride) {
@@ -94,8 +49,7 @@ void Sifted::thin() {
 }
 
 void Sifted::merge(Sifted other, std::size_t capacity) {
-  for (std::size_t mark = 0; mark < up_to.size(); ++mark) up_to[mark] += other.up_to[mark];
-  least_above = std::min(least_above, other.least_above);
+  balance.merge(other.balance);
   heaviest = std::max(heaviest, other.heaviest);
   between += other.between;
   while (stride < other.stride || between > stride * capacity) thin();
@@ -110,38 +64,39 @@ std::optional<double> MedianSearch::advance(Sifted found, std::size_t capacity) 
     sieve_.units = WeightUnits::beside(found.heaviest);
     return std::nullopt;
   }
-  const auto twice = [&](Mark mark) { return 2 * found.up_to[mark]; };
-  const Sum middle = found.up_to[kAll];
+  const auto twice = [&](Balance::Mark mark) { return 2 * found.balance.up_to[mark]; };
+  const Sum middle = found.balance.up_to[all];
   const auto [low, high, units] = sieve_;
   if (middle == 0) return finish(std::numeric_limits<double>::quiet_NaN(), found, capacity);
-  if (middle <= twice(kBelowLow) || middle > twice(kToHigh)) {
-    look_beside(found, middle <= twice(kBelowLow));
+  if (middle <= twice(below_low) || middle > twice(to_high)) {
+    look_beside(found, middle <= twice(below_low));
     return std::nullopt;
   }
-  if (middle < twice(kToLow)) return finish(low + 0.0, found, capacity);
-  if (middle == twice(kToLow) && low < high) {
+  if (middle < twice(to_low)) return finish(low + 0.0, found, capacity);
+  if (middle == twice(to_low) && low < high) {
     // The next value is needed, and only that above `high` is looked for.
     sieve_.high = low;
     return std::nullopt;
   }
-  if (middle > twice(kBelowHigh)) {
-    return finish((middle < twice(kToHigh) ? high : (high + found.least_above) / 2) + 0.0, found,
-                  capacity);
+  if (middle > twice(below_high)) {
+    return finish((middle < twice(to_high) ? high : (high + found.balance.least_above) / 2) + 0.0,
+                  found, capacity);
   }
-  const Sum wanted = middle - twice(kToLow);
+  const Sum wanted = middle - twice(to_low);
+  const Sum between = (twice(below_high) - twice(to_low)) / 2;
   if (found.stride == 1) {
-    const double next = twice(kToHigh) > twice(kBelowHigh) ? high : found.least_above;
-    return finish(median_among(found.sample, found.sample_weights, units, wanted, next), found,
-                  capacity);
+    const double next = twice(to_high) > twice(below_high) ? high : found.balance.least_above;
+    return finish(median_among({found.sample, found.sample_weights, units}, between, wanted, next),
+                  found, capacity);
   }
-  look_between(
-      found, static_cast<double>(wanted) / static_cast<double>(twice(kBelowHigh) - twice(kToLow)));
+  look_between(found, static_cast<double>(wanted) / static_cast<double>(2 * between));
   return std::nullopt;
 }
 
 /// At first as far as the values' density suggests, and else to the end of the bracket.
 void MedianSearch::look_beside(const Sifted& found, bool below) {
-  const Sum twice_short = found.up_to[kAll] - 2 * found.up_to[below ? kBelowLow : kToHigh];
+  const Sum twice_short =
+      found.balance.up_to[all] - 2 * found.balance.up_to[below ? below_low : to_high];
   double reach = 0.7 * std::abs(static_cast<double>(twice_short)) * width_of_unit(sieve_, found) +
                  (sieve_.high - sieve_.low) / 4;
   if (misses_++ > 0 || !(reach > 0)) reach = kFar;

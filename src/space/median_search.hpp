@@ -3,14 +3,13 @@
 // The median of values that are never at hand together. Each pass weighs them against two pivots
 // and samples those between, until so few lie between that the sample is all of them.
 
-#include <array>
 #include <cstddef>
 #include <limits>
 #include <optional>
 #include <span>
 #include <vector>
 
-#include "base/median.hpp"
+#include "space/median.hpp"
 
 namespace kentron {
 
@@ -27,10 +26,8 @@ struct Sifted {
            std::size_t capacity);
   void merge(Sifted other, std::size_t capacity);
 
-  /// The weight below `low`, up to it, below `high`, up to it, and in all.
-  std::array<WeightUnits::Sum, 5> up_to{};
-  double least_above = std::numeric_limits<double>::infinity();
-  /// The rest holds only if the units were those beside this.
+  Balance balance;
+  /// All else holds only if the units were those beside this.
   double heaviest = 0;
   /// The number of values between the pivots, and every `stride`th of them.
   std::size_t between = 0;
