@@ -33,8 +33,9 @@ def seconds(work: Callable[[], Any]) -> float:
     return min(times)
 
 
-def fit(rows: Array, start: Array, threads: int | None = None) -> KMeans:
-    return KMeans(len(start), init=start, max_iter=ITERATIONS, tol=0, n_threads=threads).fit(rows)
+def fit(rows: Array, start: Array, threads: int | None = None, **options: Any) -> KMeans:
+    model = KMeans(len(start), init=start, max_iter=ITERATIONS, tol=0, n_threads=threads, **options)
+    return model.fit(rows)
 
 
 def resident_bytes(field: str) -> int:
@@ -42,10 +43,10 @@ def resident_bytes(field: str) -> int:
     return 1024 * next(int(line.split()[1]) for line in lines if line.startswith(field))
 
 
-def extra_bytes(rows: Array, start: Array) -> int:
+def extra_bytes(rows: Array, start: Array, metric: str) -> int:
     Path("/proc/self/clear_refs").write_text("5")  # resets the peak
     before = resident_bytes("VmRSS")
-    fit(rows, start)
+    fit(rows, start, metric=metric)
     return resident_bytes("VmHWM") - before
 
 
@@ -55,19 +56,21 @@ def main() -> None:
     square = np.ones((4096, 4096), np.float32)
     peak = len(square) ** 3 / seconds(lambda: square @ square)
     print(f"Peak: {peak / 1e9:.0f} G multiply-adds a second\n")
-    heads = ["Workload", "Share of peak", "Two threads over one", "Extra memory, MB", "Its limit"]
+    heads = ["Workload", "Share of peak", "Two threads over one", "Extra memory, MB"]
+    heads += ["Under the cosine", "Their limit"]
     print(f"| {' | '.join(heads)} |\n{'| --- ' * len(heads)}|")
     for name in parser.parse_args().workloads:
         rows, start = MAIN[name].load(1)
         # A fresh process has no freed memory to reuse.
-        with multiprocessing.get_context("spawn").Pool(1) as pool:
-            extra = pool.apply(extra_bytes, (rows, start))
+        with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
+            extra = pool.apply(extra_bytes, (rows, start, "euclidean"))
+            # A black pixel has no direction.
+            cosine = pool.apply(extra_bytes, (rows + 1e-3, start + 1e-3, "cosine"))
         limit = COPIES_OF_DATA * rows.nbytes + BYTES_PER_ROW * len(rows)
         one, two, every = (seconds(partial(fit, rows, start, t)) for t in (1, 2, None))
         share = rows.size * len(start) * fit(rows, start).n_iter_ / every / peak
-        print(
-            f"| {name} | {share:.0%} | {one / two:.2f}x | {extra / 1e6:.0f} | {limit / 1e6:.0f} |"
-        )
+        megabytes = " | ".join(f"{size / 1e6:.0f}" for size in (extra, cosine, limit))
+        print(f"| {name} | {share:.0%} | {one / two:.2f}x | {megabytes} |")
 
 
 if __name__ == "__main__":

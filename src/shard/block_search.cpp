@@ -1,6 +1,7 @@
 #include "shard/block_search.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <limits>
 #include <numeric>
 #include <utility>
@@ -12,6 +13,7 @@ constexpr float kFar = std::numeric_limits<float>::infinity();
 
 /// How far beyond a row's own center the sketches look, so that its lower bound can last a while.
 constexpr float kLookBeyond = 1.02F;
+constexpr float kLookJustBeyond = 1.0001F;
 
 /// About how many pairs are listed at a time.
 constexpr std::size_t kPairsAtOnce = 1 << 15;
@@ -190,12 +192,13 @@ void BlockSearch::sweep_sketches(Rows rows, Centers centers, bool scored) {
   if (scored) {
     for (std::size_t i = 0; i < rows.size(); ++i) norm_[i] = block_->packed.norm(rows[i]);
   } else {
-    simd::nearest_two({block_->sketches, rows, targets_->sketches, centers, panel_.data()},
+    simd::nearest_two({block_->sketches, rows, targets_->guesses, centers, panel_.data()},
                       {best_.data(), second_.data(), center_.data(), norm_.data()}, false);
     score_against(rows, best_.data());
   }
   bound_best(rows, reach_.data());
-  for (std::size_t i = 0; i < rows.size(); ++i) reach_[i] *= kLookBeyond;
+  const float beyond = targets_->revisited ? kLookBeyond : kLookJustBeyond;
+  for (std::size_t i = 0; i < rows.size(); ++i) reach_[i] *= beyond;
   std::fill_n(second_.data(), rows.size(), kFar);
   for_near_pairs(rows, centers, [&](const simd::Pair* placed, std::span<simd::Pair> pairs) {
     float* scores = scores_.reserve(pairs.size());
@@ -225,6 +228,7 @@ void BlockSearch::settle_doubts() {
     norm_[i] = block_->packed.norm(rows[i]);
   }
   const Centers centers = targets_->all;
+  const MatrixView values = block_->lens.some(block_->rows, block_->worker, rows, std::identity());
   effort.swept_again += rows.size() * centers.size();
   for_near_pairs(rows, centers, [&](simd::Pair* placed, std::span<simd::Pair> pairs) {
     if (targets_->projection != nullptr) {
@@ -241,7 +245,7 @@ void BlockSearch::settle_doubts() {
     }
     effort.referred += pairs.size();
     double* distances = distances_.reserve(pairs.size());
-    simd::pair_distances(block_->rows, targets_->centers.values.data(), pairs, distances);
+    simd::pair_distances(values, targets_->centers.values.data(), pairs, distances);
     for (std::size_t p = 0; p < pairs.size(); ++p) {
       const auto [i, center] = placed[p];
       const double distance = distances[p];

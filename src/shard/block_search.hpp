@@ -5,6 +5,7 @@
 #include <span>
 
 #include "base/buffer.hpp"
+#include "shard/lens.hpp"
 #include "shard/packed_rows.hpp"
 #include "shard/projection.hpp"
 #include "simd/bounds.hpp"
@@ -22,17 +23,24 @@ struct Targets {
   /// The center with the greatest step.
   std::int32_t most_tilted;
   simd::Packed sketches;
+  /// If the rows have no bounds: see `Projection::for_guessing`.
+  simd::Packed guesses;
   std::span<const std::int32_t> all;
   /// The centers that moved since the last pass, or none if they are too many to be worth a list.
   std::span<const std::int32_t> moved;
   simd::Drifts drifts;
   /// Whether the rows have bounds from an earlier pass.
   bool bounded;
+  /// Whether a later pass will use the bounds of this one.
+  bool revisited;
 };
 
 /// Some thousand rows, in each of their forms.
 struct Block {
+  /// Their values are read through the lens.
   MatrixView rows;
+  Lens& lens;
+  std::size_t worker;
   simd::Packed packed;
   simd::Packed sketches;
   simd::Bounds bounds;

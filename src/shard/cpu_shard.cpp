@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <numeric>
 #include <optional>
 #include <utility>
@@ -18,6 +19,12 @@
 namespace kentron {
 namespace {
 
+/// A copy of short or sparse rows is small, and saves time.
+bool uses_lens(const ShardInput& input) {
+  return input.metric == Metric::cosine && !input.rows.shape().sparse() &&
+         input.rows.columns() >= 32;
+}
+
 class CpuShard final : public LocalShard {
  public:
   CpuShard(Context& context, const ShardInput& input)
@@ -26,10 +33,15 @@ class CpuShard final : public LocalShard {
         metric_(input.metric),
         features_(input.features),
         revisited_(input.revisited),
-        rows_{input.rows.held(memory_), input.weights} {}
+        rows_{input.rows.held(memory_), input.weights},
+        lens_(uses_lens(input), context.workers()) {}
 
   Survey survey() override {
     Survey survey = survey_shape(context_, rows_.rows, rows_.weights);
+    if (lens_.to_unit_length()) {
+      survey.values = survey_directions(context_, rows_.rows);
+      return survey;
+    }
     if (metric_ == Metric::cosine) rows_.rows = unit_rows(context_, rows_.rows, memory_);
     if (!features_.empty()) {
       survey_mixed(context_, rows_.rows, features_, survey);
@@ -93,7 +105,8 @@ class CpuShard final : public LocalShard {
       for (std::uint32_t i = 0; i < arrivals.size(); ++i) arrivals[i] = {i, -1, run.labels[i]};
       if (afresh) moves = arrivals;
       moved[worker] += moves.size();
-      tallies_->move(worker, run.rows, run.weights, moves);
+      tallies_->move(worker, lens_.some(run.rows, worker, moves, std::mem_fn(&simd::Move::row)),
+                     run.weights, moves);
     });
     tallies_->gather();
     return Pass::read(std::reduce(moved.begin(), moved.end()), layout,
@@ -165,7 +178,8 @@ class CpuShard final : public LocalShard {
   const Paged<std::int32_t>& labels() override { return rows_.labels; }
 
   OwnedRows fetch(std::span<const RankedRow> rows) override {
-    return rows_.rows.copy(context_, places_of(rows, rows_.rows));
+    return RowSource(rows_.rows, lens_.to_unit_length())
+        .copy(context_, places_of(rows, rows_.rows));
   }
 
  private:
@@ -177,7 +191,7 @@ class CpuShard final : public LocalShard {
     if (revisited_ || !rows_.weights.empty() || rows.sparse() || metric_ == Metric::manhattan ||
         rows.rows * rows.columns < kLeastCells)
       return {};
-    Magnitudes sizes = simd::magnitudes(spread_sample(context_, rows_.rows, 64).view());
+    Magnitudes sizes = simd::magnitudes(spread_sample(context_, {rows_.rows, false}, 64).view());
     // Near the limits, only the true range says whether the rows are refused.
     if (sizes.largest < 1e-100 || sizes.largest > 1e100) return {};
     sizes.largest *= 1 << 16;
@@ -185,8 +199,8 @@ class CpuShard final : public LocalShard {
   }
 
   void use_filter(double largest) {
-    labeler_ =
-        std::make_unique<FilterLabeler>(context_, memory_, rows_, largest, foreseen_, revisited_);
+    labeler_ = std::make_unique<FilterLabeler>(context_, memory_, rows_, lens_, largest, foreseen_,
+                                               revisited_);
   }
 
   static constexpr std::size_t kRun = 256;
@@ -201,8 +215,11 @@ class CpuShard final : public LocalShard {
       context_.parallel(window.size(), work, [&](const Share& share) {
         std::array<double, kRun> costs{};
         for (std::size_t first = share.first; first < share.end(); first += costs.size()) {
-          const RowRun run = window.slice(first, std::min(costs.size(), share.end() - first));
-          if (kind != Costs::zero) labeler_->measure(run, costs.data());
+          RowRun run = window.slice(first, std::min(costs.size(), share.end() - first));
+          if (kind != Costs::zero) {
+            run.rows = lens_.all(run.rows, share.worker);
+            labeler_->measure(run, costs.data());
+          }
           if (kind == Costs::less_gaps && space_->survey().gaps) {
             const std::vector<double> least = space_->least_costs(run.rows);
             for (std::size_t i = 0; i < run.size(); ++i)
@@ -220,8 +237,9 @@ class CpuShard final : public LocalShard {
   Metric metric_;
   std::span<const Feature> features_;
   bool revisited_;
-  /// Under the cosine, at unit length.
+  /// Under the cosine, these or the lens have them at unit length.
   LabelledRows rows_;
+  Lens lens_;
   const Space* space_ = nullptr;
   /// Whether the range of the values is only foreseen.
   bool foreseen_ = false;

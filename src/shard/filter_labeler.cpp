@@ -33,10 +33,11 @@ std::int32_t greatest_step(const simd::Packed& centers, std::size_t k) {
 }  // namespace
 
 FilterLabeler::FilterLabeler(Context& context, const Memory& memory, const LabelledRows& rows,
-                             double largest, bool foreseen, bool revisited)
+                             Lens& lens, double largest, bool foreseen, bool revisited)
     : context_(context),
       memory_(memory),
       rows_(rows),
+      lens_(lens),
       largest_(largest),
       foreseen_(foreseen),
       revisited_(revisited),
@@ -85,7 +86,7 @@ void FilterLabeler::reset(const Matrix& centers) {
 }
 
 void FilterLabeler::use_filter(double largest, bool narrow) {
-  filter_ = Filter(context_, rows_.rows, largest, narrow);
+  filter_ = Filter(context_, source(), largest, narrow);
   packed_ = {};
   sketches_ = {};
   packed_ = allocate(filter_.packing.stride);
@@ -105,8 +106,8 @@ void FilterLabeler::choose_projection() {
   // Starting centers are rows, which sketches shorten far more than they do means. So the choice
   // made for them is reviewed, for the long run.
   const double passes = passes_ == 0 ? 1 : 8;
-  auto chosen = choice_.choose(context_, rows_.rows, filter_, packed_centers_.view(),
-                               centers_->rows, passes, projection_);
+  auto chosen = choice_.choose(context_, source(), filter_, packed_centers_.view(), centers_->rows,
+                               passes, projection_);
   if (chosen != projection_) {
     sketches_ready_ = false;
     sketches_ = {};
@@ -161,12 +162,22 @@ std::size_t FilterLabeler::block_rows(std::size_t window_rows) const {
   return round_up(rows, simd::kPanelRows);
 }
 
-Block FilterLabeler::prepare_block(const RowRun& run, const Stored& stored, std::size_t at) {
-  Block block{run.rows,
-              simd::Packed{filter_.packing, stored.packed.data()}.from(at),
-              {},
-              {run.labels, &stored.upper[at], &stored.lower[at]}};
-  if (!packed_ready_) raise(row_coarse_, simd::pack(block.rows, filter_.frame, block.packed));
+void FilterLabeler::pack(const Block& block) {
+  // What the lens shows of a few rows stays in the cache.
+  const std::size_t step = lens_.to_unit_length() ? 2 * simd::kPanelRows : block.rows.rows;
+  for (std::size_t first = 0; first < block.rows.rows; first += step) {
+    const MatrixView some = block.rows.slice(first, std::min(step, block.rows.rows - first));
+    raise(row_coarse_,
+          simd::pack(lens_.all(some, block.worker), filter_.frame, block.packed.from(first)));
+  }
+}
+
+Block FilterLabeler::prepare_block(const RowRun& run, const Stored& stored, std::size_t at,
+                                   std::size_t worker) {
+  Block block{run.rows, lens_,
+              worker,   simd::Packed{filter_.packing, stored.packed.data()}.from(at),
+              {},       {run.labels, &stored.upper[at], &stored.lower[at]}};
+  if (!packed_ready_) pack(block);
   block.coarse = (row_coarse_ + center_coarse_) / 2;
   if (projection_) {
     block.sketches = simd::Packed{projection_->packing(), stored.sketches.data()}.from(at);
@@ -204,16 +215,21 @@ bool FilterLabeler::label(const OnBlock& on_block) {
   prepare_centers();
   const bool bounded = revisited_ && passes_ > 0;
   const std::vector<std::int32_t> moved = moved_centers();
+  const PackedRows guesses =
+      projection_ && !bounded ? projection_->for_guessing(center_sketches_.view(), centers_->rows)
+                              : PackedRows();
   const Targets targets{filter_,
                         projection_.get(),
                         *centers_,
                         centers_for_pass(),
                         greatest_step(packed_centers_.view(), centers_->rows),
                         center_sketches_.view(),
+                        guesses.view(),
                         all_centers_,
                         moved,
                         simd::summarize(drifts_),
-                        bounded};
+                        bounded,
+                        revisited_};
   std::atomic<bool> in_range = true;
   rows_.for_each_window(memory_, paged_bytes(), [&](const RowRun& window) {
     const Stored stored = pin(window);
@@ -225,7 +241,8 @@ bool FilterLabeler::label(const OnBlock& on_block) {
       if (!search) search = std::make_unique<BlockSearch>(std::min(kMostBlockRows, rows_.size()));
       const std::size_t at =
           stored_rows() == rows_.size() ? share.first : share.worker * kMostBlockRows;
-      on_block(run, share.worker, search->run(targets, prepare_block(run, stored, at)));
+      on_block(run, share.worker,
+               search->run(targets, prepare_block(run, stored, at, share.worker)));
     });
   });
   packed_ready_ = sketches_ready_ = revisited_;

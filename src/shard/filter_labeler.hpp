@@ -18,8 +18,8 @@ namespace kentron {
 class FilterLabeler final : public Labeler {
  public:
   /// No value of `rows` lies beyond `largest`. If that is only `foreseen`, each pass checks it.
-  FilterLabeler(Context& context, const Memory& memory, const LabelledRows& rows, double largest,
-                bool foreseen, bool revisited);
+  FilterLabeler(Context& context, const Memory& memory, const LabelledRows& rows, Lens& lens,
+                double largest, bool foreseen, bool revisited);
 
   void reset(const Matrix& centers) override;
   [[nodiscard]] bool can_follow(const Matrix& centers) const override {
@@ -47,15 +47,18 @@ class FilterLabeler final : public Labeler {
   [[nodiscard]] simd::Packed centers_for_pass() const;
   [[nodiscard]] std::size_t block_rows(std::size_t window_rows) const;
   [[nodiscard]] std::size_t stored_rows() const;
+  [[nodiscard]] RowSource source() const { return {rows_.rows, lens_.to_unit_length()}; }
   [[nodiscard]] Paged<float> allocate(std::size_t floats_per_row) const;
   [[nodiscard]] std::size_t paged_bytes() const;
   [[nodiscard]] Stored pin(const RowRun& window) const;
-  Block prepare_block(const RowRun& run, const Stored& stored, std::size_t at);
+  Block prepare_block(const RowRun& run, const Stored& stored, std::size_t at, std::size_t worker);
+  void pack(const Block& block);
   void review_precision();
 
   Context& context_;
   const Memory& memory_;
   const LabelledRows& rows_;
+  Lens& lens_;
   std::size_t columns_ = rows_.rows.columns();
   double largest_;
   bool foreseen_;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "shard/host_survey.hpp"
+
 namespace kentron {
 
 std::vector<std::size_t> places_of(std::span<const RankedRow> ranked, const PagedRows& rows) {
@@ -19,6 +21,11 @@ std::vector<std::size_t> spread_indices(std::size_t rows, std::size_t count) {
     indices[i] = i * rows / indices.size() + random_bits(0, i) % (rows / indices.size());
   }
   return indices;
+}
+
+OwnedRows RowSource::copy(Context& context, std::span<const std::size_t> places) const {
+  OwnedRows copied = rows.copy(context, places);
+  return to_unit_length ? unit_rows(context, copied.view()) : std::move(copied);
 }
 
 }  // namespace kentron

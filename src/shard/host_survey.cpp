@@ -178,6 +178,26 @@ Magnitudes survey_values(Context& context, const PagedRows& rows) {
   return sizes;
 }
 
+Magnitudes survey_directions(Context& context, const PagedRows& rows) {
+  const std::size_t row_bytes = rows.shape().row_bytes();
+  const std::size_t step = 1 + (1 << 15) / row_bytes;
+  std::vector<Magnitudes> found(context.workers());
+  rows.for_each_window(context.memory(), 0, [&](const Window& window) {
+    check_rows(context, window.rows, window.index, [&](const Share& share) {
+      const OwnedRows units(window.rows.type, step, rows.columns());
+      for (std::size_t i = 0; i < share.count; i += step) {
+        const MatrixView some = window.rows.slice(share.first + i, std::min(step, share.count - i));
+        const std::size_t done = simd::normalize(some, some.type, units.row(0));
+        if (done < some.rows) return i + done;
+        found[share.worker].merge(simd::magnitudes(units.view().slice(0, done)));
+      }
+      return share.count;
+    });
+  });
+  for (const Magnitudes& sizes : found) found.front().merge(sizes);
+  return found.front();
+}
+
 void survey_mixed(Context& context, const PagedRows& rows, std::span<const Feature> features,
                   Survey& survey) {
   survey.mixed = true;

@@ -26,6 +26,9 @@ void survey_mixed(Context& context, const PagedRows& rows, std::span<const Featu
 OwnedRows unit_rows(Context& context, const MatrixView& rows);
 PagedRows unit_rows(Context& context, const PagedRows& rows, const Memory& memory);
 
+/// `survey_values` of `unit_rows`, with no copy of them.
+Magnitudes survey_directions(Context& context, const PagedRows& rows);
+
 /// Calls `work` with rows that have been checked, as the metric sees them.
 template <class Work>
 auto as_measured(Context& context, Metric metric, const MatrixView& rows, const Work& work) {

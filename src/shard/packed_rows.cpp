@@ -5,7 +5,6 @@
 #include <limits>
 #include <numeric>
 
-#include "shard/host_rows.hpp"
 #include "simd/sweep.hpp"
 
 namespace kentron {
@@ -38,7 +37,7 @@ Bulk::Bulk(const MatrixView& sample) : middle(sample.columns) {
   spread = distances[list[list.size() / 2]];
 }
 
-Filter::Filter(Context& context, const PagedRows& rows, double largest, bool narrow)
+Filter::Filter(Context& context, const RowSource& rows, double largest, bool narrow)
     : packing(narrow, rows.columns()) {
   const int reach = std::ilogb(simd::Packing::kReach);
   frame.scale = std::ldexp(1.0, largest == 0 ? 0 : reach - 2 - std::ilogb(largest));

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "base/paged_rows.hpp"
+#include "shard/host_rows.hpp"
 #include "simd/packed.hpp"
 
 namespace kentron {
@@ -22,7 +22,7 @@ struct Filter {
 
   Filter() = default;
   /// For `rows` and any centers, none with a value beyond `largest`.
-  Filter(Context& context, const PagedRows& rows, double largest, bool narrow);
+  Filter(Context& context, const RowSource& rows, double largest, bool narrow);
 
   [[nodiscard]] bool covers(double largest) const {
     return largest * frame.scale <= simd::Packing::kReach;

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstring>
 
 #include "base/random.hpp"
-#include "shard/host_rows.hpp"
 #include "simd/orthonormal.hpp"
 #include "simd/sweep.hpp"
 
@@ -69,7 +69,7 @@ std::array<PackedRows, 2> directions(Context& context, const MatrixView& sample,
 
 }  // namespace
 
-OwnedRows principal_axes(Context& context, const PagedRows& rows, const simd::Frame& frame,
+OwnedRows principal_axes(Context& context, const RowSource& rows, const simd::Frame& frame,
                          std::size_t count, int rounds) {
   const OwnedRows sample =
       spread_sample(context, rows, std::max<std::size_t>(64, count) * rounds * rounds * 2);
@@ -111,6 +111,16 @@ Projection::Projection(Context& context, const MatrixView& axes, std::size_t wid
   coarse_ = static_cast<float>(errors.coarse + 2e-5);
   errors.coarse = coarse_ + filter.errors.coarse;
   slack_ = Slack(errors);
+}
+
+PackedRows Projection::for_guessing(const simd::Packed& sketches, std::size_t count) const {
+  PackedRows copy(packing_, count);
+  std::copy_n(sketches.data, count * packing_.stride, copy.view().data);
+  for (std::size_t j = 0; j < count; ++j) {
+    auto* integers = reinterpret_cast<std::byte*>(copy.view().row(j));
+    std::memset(integers + (packing_.columns - 1) * sizeof(std::int16_t), 0, sizeof(std::int16_t));
+  }
+  return copy;
 }
 
 void Projection::sketch(const simd::Packed& rows, std::size_t count,

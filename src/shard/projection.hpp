@@ -25,6 +25,10 @@ class Projection {
 
   void sketch(const simd::Packed& rows, std::size_t count, const simd::Packed& sketches) const;
 
+  /// The centers' sketches, for a guess at the nearest. Sketches take all that they leave out of a
+  /// row and of a center to point the same way; it is far likelier to stand at right angles.
+  [[nodiscard]] PackedRows for_guessing(const simd::Packed& sketches, std::size_t count) const;
+
  private:
   simd::Packing packing_;
   /// What sketching adds to the rows' own.
@@ -38,7 +42,7 @@ class Projection {
 
 /// About the leading `count` principal axes of the rows' directions in `frame`, as float32 rows.
 /// More `rounds`, on a larger sample, come nearer.
-OwnedRows principal_axes(Context& context, const PagedRows& rows, const simd::Frame& frame,
+OwnedRows principal_axes(Context& context, const RowSource& rows, const simd::Frame& frame,
                          std::size_t count, int rounds);
 
 }  // namespace kentron

@@ -4,7 +4,6 @@
 #include <array>
 #include <vector>
 
-#include "shard/host_rows.hpp"
 #include "simd/bounds.hpp"
 #include "simd/sweep.hpp"
 
@@ -13,6 +12,7 @@ namespace {
 
 constexpr std::array<std::size_t, 9> kWidths{252, 188, 124, 92, 60, 44, 28, 20, 12};
 constexpr std::size_t kTrialRows = 128;
+constexpr int kRounds = 3;
 
 // Costs for one row, in columns swept against one center.
 constexpr double kTileOverhead = 9;
@@ -27,7 +27,7 @@ double sketching_cost(std::size_t width, std::size_t columns) {
 /// Some rows and the distances to their nearest centers, on which projections are tried.
 class Trial {
  public:
-  Trial(Context& context, const PagedRows& rows, const Filter& filter, const simd::Packed& centers,
+  Trial(Context& context, const RowSource& rows, const Filter& filter, const simd::Packed& centers,
         std::size_t k)
       : context_(context),
         rows_(context, filter.packing, spread_sample(context, rows, kTrialRows).view(),
@@ -48,7 +48,7 @@ class Trial {
     context_.parallel(k_, centers_.columns * rows.view().columns, [&](const Share& share) {
       projection.sketch(centers_.from(share.first), share.count, centers.view().from(share.first));
     });
-    if (guessed) aim(rows.view(), centers.view());
+    if (guessed) aim(rows.view(), projection.for_guessing(centers.view(), k_).view());
     std::array<float, kTrialRows> limits{};
     simd::score_limits(projection.slack(0), reach_.data(), norms_.data(), kTrialRows,
                        limits.data());
@@ -85,7 +85,7 @@ class Trial {
 }  // namespace
 
 std::shared_ptr<const Projection> SketchChoice::choose(
-    Context& context, const PagedRows& rows, const Filter& filter, const simd::Packed& centers,
+    Context& context, const RowSource& rows, const Filter& filter, const simd::Packed& centers,
     std::size_t k, double passes, const std::shared_ptr<const Projection>& current) {
   const std::size_t columns = rows.columns();
   const auto fixed_cost = [&](std::size_t width) {
@@ -105,7 +105,7 @@ std::shared_ptr<const Projection> SketchChoice::choose(
   }
   if (widest == 0 || !filter.packing.narrow || rows.size() < 16 * kTrialRows) return nullptr;
   if (axes_.view().rows + 1 < widest)
-    axes_ = principal_axes(context, rows, filter.frame, widest - 1, passes > 1 ? 3 : 2);
+    axes_ = principal_axes(context, rows, filter.frame, widest - 1, kRounds);
 
   Trial trial(context, rows, filter, centers, k);
   std::shared_ptr<const Projection> best;

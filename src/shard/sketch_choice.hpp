@@ -15,7 +15,7 @@ class SketchChoice {
  public:
   /// The cheapest projection for about `passes` more passes, or null for whole rows. The same
   /// pointer as `current` means that the sketches made with it still serve.
-  std::shared_ptr<const Projection> choose(Context& context, const PagedRows& rows,
+  std::shared_ptr<const Projection> choose(Context& context, const RowSource& rows,
                                            const Filter& filter, const simd::Packed& centers,
                                            std::size_t k, double passes,
                                            const std::shared_ptr<const Projection>& current);

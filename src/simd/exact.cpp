@@ -122,6 +122,9 @@ std::size_t normalize_in(const T* rows, std::size_t count, std::size_t columns, 
   for (std::size_t i = 0; i < count; ++i, rows += columns, units += columns) {
     const double factor = unit_factor<Stored>(rows, columns);
     if (factor == 0) return i;
+    // Memory would stand idle while this row is scaled.
+    for (std::size_t j = 0; i + 1 < count && j < columns; j += 64 / sizeof(T))
+      hwy::Prefetch(rows + columns + j);
     KENTRON_INDEPENDENT
     for (std::size_t j = 0; j < columns; ++j) units[j] = static_cast<Stored>(rows[j] * factor);
   }

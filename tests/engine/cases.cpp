@@ -122,6 +122,7 @@ std::vector<Case> large_cases() {
        .weighted = true,
        .metric = Metric::cosine,
        .max_iter = 5},
+      {.kind = Kind::lattice, .rows = 5000, .columns = 40, .k = 30, .metric = Metric::cosine},
       {.kind = Kind::islands, .rows = 5000, .columns = 24, .k = 60, .type = kDoubles},
       {.kind = Kind::skewed, .rows = 6000, .columns = 12, .k = 150},
       {.kind = Kind::uniform, .rows = 6000, .columns = 200, .k = 100, .max_iter = 15},
