@@ -47,6 +47,7 @@ def applying(method: str, data: Data, inputs: Inputs, count: int | None = None) 
 
 
 def keeping(action: str, inputs: Inputs) -> Race:
+    """The jobs differ: joblib copies bytes; kentron converts each number to or from JSON."""
     rows, k = groups(inputs, 20_000, inputs.about(10, 128), inputs.about(8, 256))
     model, peer = both_models(rows, k)
     our_file, their_file = inputs.folder / "model.json", inputs.folder / "model.joblib"

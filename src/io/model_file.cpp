@@ -6,6 +6,7 @@
 
 #include "data/model.hpp"
 #include "io/model_record.hpp"
+#include "io/model_text.hpp"
 
 namespace kentron::io {
 namespace {
@@ -20,11 +21,7 @@ constexpr std::array<std::pair<const char*, double Feature::*>, 4> kScalingKeys{
      {"high", &Feature::high}}};
 
 Json parse(std::string_view text) {
-  const auto limit_depth = [](int depth, Json::parse_event_t, Json&) {
-    if (depth > 32) throw DataError("the model is damaged: it is nested too deeply");
-    return true;
-  };
-  Json json = Json::parse(text, limit_depth, /*allow_exceptions=*/false);
+  Json json = parse_json(text);
   if (json.is_discarded()) {
     throw DataError("this is not a kentron model, or it is damaged: it is not valid JSON");
   }
@@ -169,7 +166,7 @@ std::string format_model(const TableModel& model) {
         {"name", target->name}, {"classes", target->classes}, {"centers", target->of_centers}};
   }
   if (model.record) json["record"] = record_to_json(*model.record);
-  return json.dump(1, ' ', /*ensure_ascii=*/true) + "\n";
+  return format_json(json);
 }
 
 TableModel parse_model(std::string_view text) {

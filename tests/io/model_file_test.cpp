@@ -57,6 +57,17 @@ TEST(ModelFile, NumbersReadBackExactly) {
   EXPECT_EQ(back.target->of_centers, model.target->of_centers);
 }
 
+TEST(ModelFile, ListsKeepWholeNumbersAndSignedZeros) {
+  TableModel model = random_model(2);
+  model.record->weights = {-0.0, 1e22};
+  std::string text = format_model(model);
+  const std::vector<double> weights = parse_model(text).record->weights;
+  EXPECT_TRUE(std::signbit(weights[0]));
+  EXPECT_EQ(weights[1], 1e22);
+  text.replace(text.find("1e+22"), 5, "\t3\r");
+  EXPECT_EQ(parse_model(text).record->weights[1], 3);
+}
+
 TEST(ModelFile, EveryTruncationIsRefused) {
   const std::string text = format_model(random_model(2));
   for (std::size_t size = 0; size + 1 < text.size(); ++size) {
@@ -85,6 +96,10 @@ TEST(ModelFile, SaysWhatIsWrong) {
            {"   77,", "-77,", "whole number"},
            {"   0.375,", "-0.375,", "record of the fit"},
            {"   0.625", "", "record of the fit"},
+           {"   0.625", "0.625,", "not valid JSON"},
+           {"   0.625", "1e999", "not valid JSON"},
+           {"   0.625", "infinity", "not valid JSON"},
+           {"   0.375,", "0.375", "not valid JSON"},
            {"\"only\"", "", "one of the classes"},
            {"\"b\"", "\"id\"", "one name"},
            {"\"b\"", std::string(100000, '['), "nested too deeply"},
