@@ -124,7 +124,8 @@ class Quantizer(Estimator):
             raise ValueError(
                 f"codes must be integers of shape (n, {width}), not {given.dtype} of {given.shape}"
             )
-        if given.size and not (given.min() >= 0 and given.max() < count):
+        all_fit = given.dtype.kind == "u" and 256**given.itemsize <= count
+        if given.size and not all_fit and not (given.min() >= 0 and given.max() < count):
             raise ValueError(f"codes must lie from 0 to {count - 1}")
         narrow = np.require(given, np.min_scalar_type(count - 1), ["C", "A"])
         columns = sum(codebook.shape[1] for codebook in self.codebooks_)

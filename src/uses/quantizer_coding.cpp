@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <functional>
+#include <limits>
 #include <utility>
 
 #include "base/context.hpp"
@@ -62,29 +63,62 @@ std::vector<Code> encode_as(const Quantizer& quantizer, const MatrixView& rows,
   return codes;
 }
 
-/// In the type of the rows. A center is copied in whole pieces, which take a fraction of the time
-/// of a copy whose size is not known when compiling.
+/// The codebooks in the type of the rows. A center is copied in whole pieces, which take a fraction
+/// of the time of a copy whose size is not known when compiling.
 template <class T>
-class Codebook {
+class Decoder {
  public:
-  static constexpr std::size_t kPiece = 32 / sizeof(T);
-
-  explicit Codebook(const Matrix& book)
-      : width_(book.columns), values_(book.values.size() + kPiece) {
-    std::ranges::copy(book.values, values_.begin());
+  explicit Decoder(const Quantizer& quantizer) : codes_(quantizer.codebooks.front().rows) {
+    for (const Matrix& book : quantizer.codebooks) widths_.push_back(book.columns);
+    stride_ = round_up(std::ranges::max(widths_), kPiece);
+    values_.resize(widths_.size() * codes_ * stride_);
+    for (T* to = values_.data(); const Matrix& book : quantizer.codebooks) {
+      for (std::size_t i = 0; i < codes_; ++i, to += stride_) std::ranges::copy(book.row(i), to);
+    }
   }
 
-  /// Returns the end of the center. It may write up to a piece beyond that, but not past `end`.
-  T* copy(std::size_t code, T* to, const T* end) const {
-    const T* from = &values_[code * width_];
-    if (std::cmp_less(end - to, width_ + kPiece)) return std::copy_n(from, width_, to);
-    for (std::size_t j = 0; j < width_; j += kPiece)
-      std::memcpy(to + j, from + j, kPiece * sizeof(T));
-    return to + width_;
+  template <class Code>
+  void decode(const Code* codes, std::size_t rows, std::size_t columns, T* to) const {
+    // Pieces reach beyond a center, so the last rows are copied exactly.
+    const std::size_t loose = rows - std::min(rows, divide_up(stride_, columns));
+    const auto in_pieces = [&](auto stride) {
+      walk(codes, loose, to, stride, [=](const T* from, std::size_t, T* place) {
+        for (std::size_t j = 0; j < stride; j += kPiece)
+          std::memcpy(place + j, from + j, kPiece * sizeof(T));
+      });
+    };
+    if (stride_ == kPiece) {
+      in_pieces(std::integral_constant<std::size_t, kPiece>());
+    } else if (stride_ == 2 * kPiece) {
+      in_pieces(std::integral_constant<std::size_t, 2 * kPiece>());
+    } else {
+      in_pieces(stride_);
+    }
+    walk(codes + loose * widths_.size(), rows - loose, to + loose * columns, stride_,
+         [](const T* from, std::size_t width, T* place) { std::copy_n(from, width, place); });
   }
 
  private:
-  std::size_t width_;
+  static constexpr std::size_t kPiece = 32 / sizeof(T);
+
+  template <class Code>
+  void walk(const Code* code, std::size_t rows, T* to, auto stride, auto copy) const {
+    // As locals, these are not read again after each write.
+    const std::span widths(widths_);
+    const T* const values = values_.data();
+    const std::size_t book_size = codes_ * stride;
+    for (std::size_t i = 0; i < rows; ++i) {
+      for (const T* book = values; const std::size_t width : widths) {
+        copy(book + *code++ * stride, width, to);
+        to += width;
+        book += book_size;
+      }
+    }
+  }
+
+  std::size_t codes_;
+  std::size_t stride_;
+  std::vector<std::size_t> widths_;
   std::vector<T> values_;
 };
 
@@ -98,7 +132,8 @@ void decode_as(const Quantizer& quantizer, std::span<const Code> codes, std::spa
     throw DataError(fmt::format("{} codes do not make rows of {}", codes.size(), count));
   }
   const auto is_bad = [&](Code code) { return code >= code_count; };
-  if (!codes.empty() && is_bad(std::ranges::max(codes))) {
+  if (!codes.empty() && is_bad(std::numeric_limits<Code>::max()) &&
+      is_bad(std::ranges::max(codes))) {
     const auto bad = std::ranges::find_if(codes, is_bad);
     throw RowError((bad - codes.begin()) / count,
                    fmt::format("has the code {}, but the last is {}", *bad, code_count - 1));
@@ -109,13 +144,10 @@ void decode_as(const Quantizer& quantizer, std::span<const Code> codes, std::spa
     throw OptionError(fmt::format("there is room for {} values, but {} are needed", values.size(),
                                   rows * columns));
   }
-  const std::vector<Codebook<T>> books(quantizer.codebooks.begin(), quantizer.codebooks.end());
+  const Decoder<T> decoder(quantizer);
   Context(run).parallel(rows, 8 * columns, [&](const Share& share) {
-    T* to = &values[share.first * columns];
-    const T* end = to + share.count * columns;
-    for (const Code* code = &codes[share.first * count]; to < end;) {
-      for (const Codebook<T>& book : books) to = book.copy(*code++, to, end);
-    }
+    decoder.decode(&codes[share.first * count], share.count, columns,
+                   &values[share.first * columns]);
   });
 }
 
