@@ -1,11 +1,14 @@
 #include "fit/separation.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <numeric>
 
 #include "shard/pool.hpp"
+#include "shard/scanner.hpp"
+#include "simd/distances.hpp"
 #include "simd/exact.hpp"
 
 namespace kentron {
@@ -18,6 +21,41 @@ constexpr std::size_t kLeastRows = 10;
 constexpr double kValley = 0.25;
 constexpr double kFar = std::numeric_limits<double>::infinity();
 
+/// Of any kind of rows.
+void ask_pool(Context& context, const MatrixView& rows, const Space& space, Matrix& distances) {
+  const auto pool = make_pool(context, rows, space);
+  const std::vector<double> no_limits(rows.rows, kFar);
+  for (std::size_t first = 0; first < rows.rows; first += kBatch) {
+    std::vector<std::int32_t> some(std::min(kBatch, rows.rows - first));
+    std::iota(some.begin(), some.end(), first);
+    const Pool::Neighbors neighbors = pool->nearer(some, no_limits);
+    for (std::size_t i = 0; i < some.size(); ++i) {
+      for (const auto [row, cost] : neighbors[i])
+        distances.row(first + i)[row] = space.distance(cost);
+    }
+  }
+}
+
+/// The same for dense rows, where the pool's filter could rule out nothing. Each pair is taken
+/// once.
+void measure_pairs(Context& context, const MatrixView& rows, Metric metric, Matrix& distances) {
+  constexpr std::size_t kTile = 32;
+  const std::size_t count = rows.rows;
+  const Matrix centers = widened(rows);
+  const simd::DistanceTable table{distances.values.data(), ElementType::float64, count, metric};
+  context.for_each_share(count, kTile, [&](const Share& share) {
+    const std::array<std::int32_t, kTile> zeros{};
+    std::array<double, kTile> costs{};
+    for (std::size_t i = 0; i < share.end(); ++i) {
+      simd::own_distances(rows.slice(share.first, share.count), centers.row(i).data(), zeros.data(),
+                          costs.data());
+      simd::write_distances({costs.data(), 1, share.count}, kTile, table.from(i, share.first));
+      for (std::size_t j = share.first; j < share.end() && i < share.first; ++j)
+        distances.row(j)[i] = distances.row(i)[j];
+    }
+  });
+}
+
 }  // namespace
 
 Separation::Separation(Context& context, Shard& shard, const Space& space, Random& random)
@@ -27,17 +65,8 @@ Separation::Separation(Context& context, Shard& shard, const Space& space, Rando
       distances_(sample_.rows.size(), sample_.rows.size()) {
   for (const RankedRow& row : sample_.rows)
     weights_.push_back(std::max(row.weight, sample_.threshold));
-  const auto pool = make_pool(context, rows_.view(), space);
-  const std::vector<double> no_limits(distances_.rows, kFar);
-  for (std::size_t first = 0; first < distances_.rows; first += kBatch) {
-    std::vector<std::int32_t> some(std::min(kBatch, distances_.rows - first));
-    std::iota(some.begin(), some.end(), first);
-    const Pool::Neighbors neighbors = pool->nearer(some, no_limits);
-    for (std::size_t i = 0; i < some.size(); ++i) {
-      for (const auto [row, cost] : neighbors[i])
-        distances_.row(first + i)[row] = space.distance(cost);
-    }
-  }
+  Scanner::serves(space) ? ask_pool(context, rows_.view(), space, distances_)
+                         : measure_pairs(context, rows_.view(), space.metric(), distances_);
 }
 
 Separation::Groups Separation::groups(const Matrix& centers, bool squared) const {
