@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <utility>
 
 #include "base/buffer.hpp"
 #include "base/distance.hpp"
@@ -63,12 +64,12 @@ void own_distances_in(const T* rows, std::size_t count, std::size_t columns, con
       distances[i] = squared_distance(rows + i * width, centers + labels[i] * width, width);
     }
   };
-  // For the shortest rows, loops over the columns would take longer than the sums.
-  if (columns == 1) return run(std::integral_constant<std::size_t, 1>());
-  if (columns == 2) return run(std::integral_constant<std::size_t, 2>());
-  if (columns == 3) return run(std::integral_constant<std::size_t, 3>());
-  if (columns == 4) return run(std::integral_constant<std::size_t, 4>());
-  run(columns);
+  // For short rows, loops over the columns would take longer than the sums.
+  const auto run_known = [&]<std::size_t... kWidth>(std::index_sequence<kWidth...>) HWY_ATTR {
+    return ((columns == kWidth && (run(std::integral_constant<std::size_t, kWidth>()), true)) ||
+            ...);
+  };
+  if (!run_known(std::make_index_sequence<2 * kSumLanes>())) run(columns);
 }
 
 /// `layout`, with a limb count that the compiler knows, so that it vectorizes across columns.
