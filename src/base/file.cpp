@@ -16,6 +16,7 @@
 
 #include "base/buffer.hpp"
 #include "base/integers.hpp"
+#include "base/memory.hpp"
 #include "kentron/errors.hpp"
 
 namespace kentron {
@@ -23,6 +24,8 @@ namespace {
 
 constexpr std::size_t kOneVector = 64;
 constexpr std::size_t kLargePage = std::size_t{2} << 20;
+/// Not /tmp, which often lies in memory itself.
+constexpr const char* kUsualFolder = "/var/tmp";
 
 std::size_t page_size() { return static_cast<std::size_t>(sysconf(_SC_PAGESIZE)); }
 
@@ -44,6 +47,15 @@ std::shared_ptr<std::byte> map_file(int descriptor, std::size_t offset, std::siz
 
 bool read_fully(int descriptor, std::size_t offset, std::size_t bytes, void* out) {
   return std::cmp_equal(pread(descriptor, out, bytes, static_cast<off_t>(offset)), bytes);
+}
+
+/// Negative on failure, with `errno` set. With no folder, the file lies in memory.
+int open_nameless(const std::string& folder) {
+  if (folder.empty()) return memfd_create("kentron", MFD_CLOEXEC);
+  std::string name = folder + "/kentron-XXXXXX";
+  const int descriptor = mkostemp(name.data(), O_CLOEXEC);
+  if (descriptor >= 0) unlink(name.c_str());
+  return descriptor;
 }
 
 class NamedFile final : public Backing {
@@ -127,17 +139,18 @@ std::shared_ptr<const Backing> lent_mapping(const void* start, std::size_t size,
 
 TemporaryFile::TemporaryFile() {
   const char* chosen = std::getenv("TMPDIR");
-  // Not /tmp, which often lies in memory itself.
-  folder_ = chosen != nullptr && *chosen != 0 ? chosen : "/var/tmp";
-  std::string name = folder_ + "/kentron-XXXXXX";
-  descriptor_ = mkostemp(name.data(), O_CLOEXEC);
+  const bool is_chosen = chosen != nullptr && *chosen != 0;
+  folder_ = is_chosen ? chosen : kUsualFolder;
+  descriptor_ = open_nameless(folder_);
+  // Many containers are read-only, and a limit keeps back half of the memory, which may well do.
+  if (descriptor_ < 0 && !is_chosen) descriptor_ = open_nameless(folder_ = "");
   if (descriptor_ < 0) fail(errno);
-  unlink(name.c_str());
 }
 
 TemporaryFile::~TemporaryFile() { close(descriptor_); }
 
 std::size_t TemporaryFile::grow(std::size_t bytes) {
+  if (folder_.empty() && bytes > available_memory()) fail(EACCES);
   const int code = posix_fallocate(descriptor_, static_cast<off_t>(size_),
                                    static_cast<off_t>(bytes + kOneVector));
   if (code != 0) fail(code);
@@ -170,7 +183,7 @@ void TemporaryFile::fail(int code) const {
   throw StorageError(fmt::format(
       "the data does not fit in memory, and a temporary file cannot be written in {}: {}; "
       "make room there, or name another folder in TMPDIR",
-      folder_, std::strerror(code)));
+      folder_.empty() ? kUsualFolder : folder_, std::strerror(code)));
 }
 
 }  // namespace kentron

@@ -84,7 +84,8 @@ std::size_t available_memory(const fs::path& root) {
 std::size_t Memory::limit() const {
   if (!limit_) {
     // What is claimed is no longer available, but is part of the limit.
-    const std::size_t all = std::min(available_memory(), SIZE_MAX / 2) + claimed;
+    // With next to nothing left, windows of a few rows would only make a fit crawl.
+    const std::size_t all = std::clamp(available_memory(), 2 * kFreeBytes, SIZE_MAX / 2) + claimed;
     limit_ = most_ == 0 ? all : std::min(most_, all);
   }
   return *limit_;
