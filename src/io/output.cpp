@@ -60,6 +60,17 @@ fs::path resolve(const std::string& path) {
   return failure ? fs::path(path) : resolved;
 }
 
+std::string path_of(int descriptor) { return fmt::format("/proc/self/fd/{}", descriptor); }
+
+/// A file that no kill can leave behind, and that can be named later. Negative where the system
+/// has none.
+int open_nameless(const fs::path& folder) {
+  const int descriptor = ::open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
+  if (descriptor < 0 || access(path_of(descriptor).c_str(), F_OK) == 0) return descriptor;
+  ::close(descriptor);
+  return -1;
+}
+
 }  // namespace
 
 bool has_extension(std::string_view path, std::string_view extension) {
@@ -72,6 +83,7 @@ Output::Output(std::string path) : path_(std::move(path)), target_(resolve(path_
 
 Output::~Output() {
   if (file_ != nullptr) gzclose(file_);
+  if (nameless_ >= 0) ::close(nameless_);
   if (temporary_.empty()) return;
   unlink(temporary_.c_str());
   replace_temporary(temporary_.c_str(), nullptr);
@@ -85,13 +97,29 @@ int Output::open_descriptor() {
   if (exists && !S_ISREG(old.st_mode)) return ::open(path_.c_str(), O_WRONLY | O_CLOEXEC);
   if (exists && access(path_.c_str(), W_OK) != 0) return -1;
 
-  temporary_ = target_.parent_path() / ".kentron-XXXXXX";
-  replace_temporary(nullptr, temporary_.c_str());
-  const int descriptor = mkstemp(temporary_.data());
+  nameless_ = open_nameless(target_.parent_path());
+  const int descriptor = nameless_ >= 0 ? dup(nameless_) : open_temporary();
   const mode_t mask = umask(0);
   umask(mask);
   if (descriptor >= 0) fchmod(descriptor, exists ? old.st_mode & 0777 : 0666 & ~mask);
   return descriptor;
+}
+
+int Output::open_temporary() {
+  temporary_ = target_.parent_path() / ".kentron-XXXXXX";
+  replace_temporary(nullptr, temporary_.c_str());
+  return mkstemp(temporary_.data());
+}
+
+/// A link replaces no file, so it is made under a name that has just been free.
+void Output::give_name() {
+  if (nameless_ < 0) return;
+  const int placeholder = open_temporary();
+  if (placeholder < 0) fail();
+  ::close(placeholder);
+  unlink(temporary_.c_str());
+  const std::string file = path_of(nameless_);
+  if (linkat(AT_FDCWD, file.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0) fail();
 }
 
 void Output::write(std::string_view bytes) {
@@ -127,7 +155,8 @@ Output* Outputs::open(const std::string& path) {
     if (path == "-" && other.path_ == "-") {
       throw OptionError("only one result can go to standard output");
     }
-    if ((!other.temporary_.empty() && other.target_ == resolve(path)) ||
+    const bool is_file = other.nameless_ >= 0 || !other.temporary_.empty();
+    if ((is_file && other.target_ == resolve(path)) ||
         same_file(path, other.path_, STDOUT_FILENO)) {
       throw OptionError(
           fmt::format("two outputs would go to {}", path == "-" ? other.path_ : path));
@@ -144,6 +173,7 @@ Output* Outputs::open(const std::string& path) {
 
 void Outputs::commit() {
   for (Output& output : outputs_) output.close();
+  for (Output& output : outputs_) output.give_name();
   renaming = true;
   for (Output& output : outputs_) output.move_into_place();
   renaming = false;

@@ -13,8 +13,8 @@ namespace kentron::io {
 /// Whether the name, less any ".gz", ends in `extension`, in either case.
 bool has_extension(std::string_view path, std::string_view extension);
 
-/// A file that is written under a temporary name. "-", pipes and devices are written directly.
-/// A name that ends in ".gz" gets gzip.
+/// A file that is written without a name, or else under a temporary one. "-", pipes and devices are
+/// written directly. A name that ends in ".gz" gets gzip.
 class Output {
  public:
   explicit Output(std::string path);
@@ -31,13 +31,16 @@ class Output {
   friend class Outputs;
 
   int open_descriptor();
+  int open_temporary();
 
+  void give_name();
   void move_into_place();
   [[noreturn]] void fail() const;
 
   std::string path_;
   std::filesystem::path target_;
   std::string temporary_;
+  int nameless_ = -1;
   gzFile_s* file_ = nullptr;
   bool is_terminal_ = false;
 };

@@ -51,6 +51,13 @@ def refusal(*arguments: object, status: int = 1, **options: Any) -> str:
     return line
 
 
+def wait_until_reading(process: subprocess.Popen[bytes]) -> None:
+    """Feeds it more than a pipe holds. Its outputs are open by then."""
+    assert process.stdin is not None
+    process.stdin.write(b"1\n" * (1 << 20))
+    process.stdin.flush()
+
+
 def write(name: str, content: str | bytes) -> str:
     Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
     return name

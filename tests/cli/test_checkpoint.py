@@ -42,7 +42,8 @@ def test_a_killed_fit_resumes_to_the_same_result(data, tmp_path, options, step):
     expected = run("fit", data, *LONG, *options, "--out", labels).stdout
     expected_labels = labels.read_bytes()
     labels.unlink()
-    kill_when_kept(checkpoint, step, data, *LONG, *options)
+    kill_when_kept(checkpoint, step, data, *LONG, *options, "--out", labels)
+    assert list(tmp_path.iterdir()) == [checkpoint]
     # It goes on from all that is whole, and does not start again.
     assert kill_when_kept(checkpoint, 2 * step, data, *LONG, *options) > step / 2
     checkpoint.write_bytes(checkpoint.read_bytes()[:-7])

@@ -5,13 +5,12 @@ import pty
 import resource
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from command import MODEL_V1, NUMBERS, fit, read_csv, refusal, run, write
+from command import MODEL_V1, NUMBERS, fit, read_csv, refusal, run, wait_until_reading, write
 
 
 @pytest.mark.parametrize(
@@ -122,8 +121,7 @@ def test_ctrl_c_leaves_the_old_file() -> None:
     write("out.csv", "old")
     command = ["kentron", "fit", "-", "--out", "out.csv"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, preexec_fn=heed_ctrl_c) as process:
-        while len(os.listdir()) < 2 and process.poll() is None:
-            time.sleep(0.01)
+        wait_until_reading(process)
         process.send_signal(signal.SIGINT)
         assert process.wait(10) == -signal.SIGINT
     assert os.listdir() == ["out.csv"]

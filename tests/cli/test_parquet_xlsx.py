@@ -5,7 +5,6 @@ import json
 import os
 import signal
 import subprocess
-import time
 import zipfile
 from datetime import date
 from decimal import Decimal
@@ -18,7 +17,7 @@ import pyarrow.csv
 import pyarrow.parquet
 import pytest
 
-from command import CUSTOMERS, INSTALLED, fit, installed, refusal, write
+from command import CUSTOMERS, INSTALLED, fit, installed, refusal, wait_until_reading, write
 
 TABLE = pyarrow.csv.read_csv(CUSTOMERS)
 ROWS = [TABLE.column_names, *(list(row.values()) for row in TABLE.to_pylist())]
@@ -210,8 +209,7 @@ def test_ctrl_c_ends_it_quietly() -> None:
         stderr=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
-        while not os.listdir() and process.poll() is None:
-            time.sleep(0.01)
+        wait_until_reading(process)
         process.send_signal(signal.SIGINT)
         assert process.wait(10) == -signal.SIGINT
         assert process.communicate()[1] == b""
