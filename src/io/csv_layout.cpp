@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "io/csv_margins.hpp"
+#include "io/csv_number.hpp"
 #include "io/csv_top.hpp"
 #include "io/joined_columns.hpp"
 #include "io/limits.hpp"
@@ -27,14 +28,15 @@ class LayoutFinder {
     for (const Record& record : sample.records) check_size(head_, record);
     layout_.delimiter = sample.delimiter;
     layout_.usual_size = sample.usual_size;
-    const std::size_t titles = count_titles(sample);
+    const bool goes_on = goes_on_without_header(sample.records);
+    const std::size_t titles = goes_on ? 0 : count_titles(sample);
     std::vector<Cell>& first_cells = sample.records[titles].cells;
     if (layout_.header_is_short) first_cells.insert(first_cells.begin(), Cell());
     sample.add_late_values(titles, head_, memory_);
 
     const Records records = Records(sample.records).subspan(titles);
     const Record& first = records[0];
-    const bool has_header = leader_ != nullptr ? leader_->has_header()
+    const bool has_header = leader_ != nullptr ? leader_->has_header() && !goes_on
                             : options_.header
                                 ? *options_.header
                                 : layout_.header_is_short || starts_with_header(head_, records);
@@ -83,6 +85,24 @@ class LayoutFinder {
     // Little is left to decide, and there may be thousands of parts.
     constexpr std::size_t kFewRecords = 24;
     return {table, leader_->delimiter, leader_->titles + kFewRecords};
+  }
+
+  /// As the later parts that `split` makes. A first row that could be other names is taken as such.
+  [[nodiscard]] bool goes_on_without_header(Records records) const {
+    if (leader_ == nullptr || !leader_->has_header()) return false;
+    const std::vector<std::string>& names = leader_->names;
+    const std::vector<Cell>& cells = records[0].cells;
+    if (cells.size() < names.size()) return false;
+    if (std::ranges::find(records, leader_->header_text, &Record::text) != records.end())
+      return false;
+    bool has_data = false;
+    for (std::size_t j = 0; j < names.size(); ++j) {
+      if (!is_filled(cells[j])) continue;
+      if (std::ranges::find(names, composed(cells[j].value())) != names.end()) return false;
+      has_data = has_data || (!looks_numeric(names[j]) &&
+                              (is_number(cells[j]) || Below(records, j).repeats_first));
+    }
+    return has_data;
   }
 
   std::size_t count_titles(const Sample& sample) {
@@ -197,6 +217,7 @@ std::vector<CsvLayout> find_layouts(std::span<const Part> parts, const CsvOption
         &part == leader->body.part ? leader : LayoutFinder(part, options, memory, &*leader).find();
     if (!layout) continue;
     layouts.push_back(std::move(*layout));
+    if (!layouts.back().has_header()) continue;
     about_file(part.name, [&] { require_same_names(layouts.back().names, layouts[0].names); });
     if (layouts.size() > 1) layouts.back().names = std::vector<std::string>();
   }

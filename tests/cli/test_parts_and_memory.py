@@ -3,6 +3,8 @@
 import gzip
 import os
 import resource
+import shutil
+import subprocess
 from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
@@ -74,6 +76,7 @@ def mixed_type(rows: slice) -> str:
 SAVERS: dict[str, Callable[[str, slice], object]] = {
     "csv": lambda name, rows: write(name, csv_of(rows)),
     "bare.csv": lambda name, rows: write(name, csv_of(rows, header=False)),
+    "split.csv": lambda name, rows: write(name, csv_of(rows, header=rows.start < 700)),
     "csv.gz": lambda name, rows: write(name, gzip.compress(csv_of(rows))),
     "arff": save_arff,
     "npy": lambda name, rows: np.save(name, VECTORS[rows].astype(mixed_type(rows))),
@@ -156,6 +159,16 @@ def test_a_fault_names_its_part(second: str, message: str) -> None:
     assert f"error: second: {message}" in refusal("fit", "first", write("second", second))
 
 
+def test_only_the_first_part_needs_the_header() -> None:
+    rows = "red,small\nblue,large\nred,large\n"
+    parts = write("xaa", "color,size\n" + rows), write("xab", rows)
+    whole = write("t.csv", "color,size\n" + 2 * rows)
+    assert run("fit", *parts, "-k2", "--out=-").stdout == run("fit", whole, "-k2", "--out=-").stdout
+    assert "is named 'shade'" in refusal("fit", "xaa", write("xab", "shade,bulk\n" + rows))
+    years = write("xaa", "2022,2023\n1,2\n3,5\n"), write("xab", "2024,2025\n1,2\n")
+    assert "is named '2024'" in refusal("fit", *years, "--header")
+
+
 def test_a_fault_names_its_array_or_parquet_part() -> None:
     np.save("a.npy", VECTORS)
     np.save("b.npy", VECTORS[:, :3])
@@ -183,6 +196,15 @@ def test_a_missing_or_full_temporary_folder_is_named() -> None:
     assert "written in ." in refusal(
         *arguments, env={**os.environ, "TMPDIR": "."}, preexec_fn=little
     )
+
+
+def test_a_read_only_container_has_its_memory_for_temporary_files() -> None:
+    script = 'mount -t tmpfs -o ro none /var/tmp && exec env -u TMPDIR "$@"'
+    contained = ("unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh")
+    if not shutil.which("unshare") or subprocess.run([*contained, "true"], check=False).returncode:
+        pytest.skip("no process may have mounts of its own")
+    table = write("t.csv", csv_of(slice(None)))
+    assert fit(table, *TINY, program=(*contained, "kentron")) == fit(table)
 
 
 def test_sizes() -> None:
