@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from math import fsum
 from typing import Any
@@ -14,7 +16,6 @@ try:
     import dask
     import dask.array as da
     import distributed  # noqa: F401
-    import pandas as pd
 except ImportError as failure:
     raise ImportError(
         "kentron.dask needs Dask; install it with: pip install 'kentron[dask]'"
@@ -23,7 +24,7 @@ except ImportError as failure:
 from kentron import _core, _kmeans, _table_kmeans
 from kentron._base import column_names
 from kentron._convert import Data
-from kentron._dask_group import Recipe, Spread, partitions_of, weights_beside
+from kentron._dask_group import Recipe, Spread, map_rows, partitions_of, weights_beside
 from kentron._estimator import Estimator
 from kentron._frames import as_cells
 from kentron._parameters import check_parameters, check_room
@@ -33,11 +34,6 @@ __all__ = ["KMeans", "TableKMeans"]
 
 def _on_partition(model: Any, method: str, none: Any, partition: Any) -> Any:
     return np.asarray(getattr(model, method)(partition), none.dtype) if len(partition) else none
-
-
-def _framed(work: Callable[[Any], Any], partition: Any) -> Any:
-    result = work(partition)
-    return (pd.Series if result.ndim == 1 else pd.DataFrame)(result)
 
 
 def _score(model: Any, partition: Any, weights: Any) -> float:
@@ -62,16 +58,13 @@ class _OnDask(Estimator):
         model.__dict__.update({k: v for k, v in self.__getstate__().items() if k != "labels_"})
         return model
 
-    def _lazily(self, method: str, X: Data, none: Any, lengths: list[int] | None = None) -> Any:
+    def _lazily(self, method: str, X: Data, none: Any, spread: Spread | None = None) -> Any:
         """`none` is the result for no rows."""
         work = partial(_on_partition, self._copy(), method, none)
-        if isinstance(X, da.Array):
-            chunks = (tuple(lengths or X.chunks[0]), *none.shape[1:])
-            flat = [1] if none.ndim == 1 else []
-            return X.rechunk({1: -1}).map_blocks(work, chunks=chunks, drop_axis=flat, meta=none)
-        return X.map_partitions(partial(_framed, work), meta=_framed(work, [])).to_dask_array(
-            lengths
-        )
+        if spread is not None:
+            return map_rows(work, spread.partitions, spread.lengths, none)
+        lengths = list(X.chunks[0]) if isinstance(X, da.Array) else None
+        return map_rows(work, partitions_of(X), lengths, none)
 
     def predict(self, X: Data) -> Any:
         """Each row's nearest center, as a lazy array."""
@@ -90,20 +83,27 @@ class _OnDask(Estimator):
         pairs = zip(partitions, weights_beside(sample_weight, lengths), strict=True)
         return fsum(dask.compute(*(dask.delayed(_score)(model, *pair) for pair in pairs)))
 
-    def _spread(self, X: Data, sample_weight: Any, as_table: bool) -> Spread:
+    @contextmanager
+    def _spread(self, X: Data, sample_weight: Any, as_table: bool) -> Iterator[Spread]:
+        """For a fit, which is given its labels at the end."""
         check_parameters(self)
         if self.device != "cpu":
             raise ValueError(f"a fit on Dask takes only the device 'cpu', not {self.device!r}")
-        spread = Spread(X, sample_weight, as_table)
-        check_room(sum(spread.lengths), self.n_clusters)
-        return spread
+        try:
+            with ExitStack() as scope:
+                spread = Spread(scope, X, sample_weight, as_table)
+                check_room(sum(spread.lengths), self.n_clusters)
+                yield spread
+        except CancelledError as failure:
+            raise RuntimeError(
+                "the cluster has lost or cancelled some of the data; "
+                "what was scattered cannot be computed again"
+            ) from failure
+        self.labels_ = self._lazily("predict", X, np.empty(0, np.int32), spread)
 
     def _recipe(self, spread: Spread, settings: dict[str, Any] | None = None) -> Recipe:
         threads, _, memory = self._run()
         return Recipe(spread.dtype, settings, threads, memory)
-
-    def _label_lazily(self, X: Data, spread: Spread) -> None:
-        self.labels_ = self._lazily("predict", X, np.empty(0, np.int32), spread.lengths)
 
 
 def _like(spread: Spread) -> _core.Cells:
@@ -132,13 +132,10 @@ class KMeans(_OnDask, _kmeans.KMeans):
     def _fit_afresh(self, fit: Callable[..., None], X: Data, sample_weight: Any) -> Any:
         if not dask.is_dask_collection(X):
             return super()._fit_afresh(fit, X, sample_weight)
-        spread = self._spread(X, sample_weight, as_table=False)
-        like = _like(spread)
-        names = column_names(X._meta)
-        with spread.group(self._recipe(spread), like) as group:
-            fit(X, group, None)
-        self._set_columns(len(like.names), names)
-        self._label_lazily(X, spread)
+        with self._spread(X, sample_weight, as_table=False) as spread:
+            like, names = _like(spread), column_names(X._meta)
+            fit(X, spread.group(self._recipe(spread), like), None)
+            self._set_columns(len(like.names), names)
         return self
 
 
@@ -167,10 +164,9 @@ class TableKMeans(_OnDask, _table_kmeans.TableKMeans):
     def _fit(self, X: Data, sample_weight: Any, ks: _core.Ks | None = None) -> None:
         if not dask.is_dask_collection(X):
             return super()._fit(X, sample_weight, ks)
-        spread = self._spread(X, sample_weight, as_table=True)
-        like = _like(spread) if isinstance(X, da.Array) else as_cells(X._meta)
-        settings = self._fit_settings(like.names, ks)
-        with spread.group(self._recipe(spread, settings), like) as group:
+        with self._spread(X, sample_weight, as_table=True) as spread:
+            like = _like(spread) if isinstance(X, da.Array) else as_cells(X._meta)
+            settings = self._fit_settings(like.names, ks)
+            group = spread.group(self._recipe(spread, settings), like)
             self._fit_cells(group, None, settings, X._meta)
-        self._label_lazily(X, spread)
         return None

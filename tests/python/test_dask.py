@@ -1,8 +1,11 @@
 """Fits on a real scheduler and worker processes, on loopback, against those of one process."""
 
+import asyncio
 import os
 import pickle
 import signal
+import subprocess
+import sys
 import warnings
 
 import dask.array as da
@@ -143,7 +146,19 @@ def test_each_partition_may_declare_its_own_categories(client):
     assert_same(spread, local)
     assert np.array_equal(spread.distances(from_parts(parts)).compute(), local.distances(frame))
     assert np.array_equal(spread.transform(from_parts(parts)).compute(), local.transform(frame))
-    assert np.array_equal(spread.transform(from_parts(parts)).compute(), local.transform(frame))
+
+
+def test_some_columns_of_parquet_files_which_dask_would_join(client, tmp_path):
+    frame = customers()
+    cut(frame, range(500, 3000, 500)).to_parquet(tmp_path, schema=None)
+    stored = dd.read_parquet(tmp_path)
+    for parts in (stored, stored[stored["code"] < 5]):
+        rows, weights = parts[["spend", "share"]], parts["code"].astype("Int64")
+        spread = kentron.dask.KMeans(3, random_state=0).fit(rows, sample_weight=weights)
+        local = kentron.KMeans(3, random_state=0)
+        assert_same(spread, local.fit(rows.compute(), sample_weight=weights.compute()))
+        assert np.array_equal(spread.predict(rows).compute(), local.labels_)
+        assert spread.labels_.npartitions == rows.npartitions
 
 
 def test_an_array_is_a_table_too_and_k_can_be_chosen(client):
@@ -151,6 +166,8 @@ def test_an_array_is_a_table_too_and_k_can_be_chosen(client):
     X[::17, 2] = np.nan
     spread = kentron.dask.TableKMeans(4).fit(da.from_array(X, (2500, 7)))
     assert_same(spread, kentron.TableKMeans(4).fit(X))
+    masked = da.ma.masked_invalid(da.from_array(X, (2500, 7)))
+    assert_same(kentron.dask.TableKMeans(4).fit(masked), kentron.TableKMeans(4).fit(X))
     chosen = kentron.choose_k(da.from_array(blobs(), (2500, 7)), range(8, 11))
     assert isinstance(chosen.model.labels_, da.Array)
     assert chosen.scores == kentron.choose_k(blobs(), range(8, 11)).scores
@@ -203,6 +220,44 @@ def test_a_killed_worker_changes_nothing(client, monkeypatch, at):
     assert_same(spread, kentron.TableKMeans(**options).fit(frame))
 
 
+def test_a_retired_worker_is_not_called_again(client, monkeypatch):
+    client.cluster.scale(3)
+    client.wait_for_workers(3)
+    run, called = client.run, []
+
+    def watched(*arguments, workers, **options):
+        called.append(workers)
+        replies = run(*arguments, workers=workers, **options)
+        if len(called) == 5:
+            client.retire_workers(workers[:1])
+        return replies
+
+    monkeypatch.setattr(client, "run", watched)
+    spread = kentron.dask.KMeans(9, random_state=0).fit(da.from_array(blobs(), 500))
+    assert called[4][0] not in called[5]
+    assert_same(spread, kentron.KMeans(9, random_state=0).fit(blobs()))
+
+
+def test_an_interrupted_fit_frees_the_cluster_while_its_traceback_lives(client, monkeypatch):
+    def interrupt(request, replies):
+        raise KeyboardInterrupt
+
+    watch_rounds(monkeypatch, interrupt)
+    before = set(client.futures)
+    with pytest.raises(KeyboardInterrupt) as kept:
+        kentron.dask.KMeans(2).fit(da.from_array(blobs(), 1000), sample_weight=np.ones(6000))
+    client.sync(asyncio.sleep, 0)
+    assert kept.traceback
+    assert set(client.futures) <= before
+
+
+def test_data_that_cannot_be_computed_again_is_said_to_be_lost(client, monkeypatch):
+    scattered = client.scatter(blobs(), hash=False)
+    watch_rounds(monkeypatch, lambda request, replies: client.cancel(scattered, force=True))
+    with pytest.raises(RuntimeError, match="lost or cancelled"):
+        kentron.dask.KMeans(9).fit(da.from_delayed(scattered, (6000, 7), float))
+
+
 def test_errors_name_the_partition_or_the_row(client):
     frame = customers()[["age", "spend"]]
     with pytest.raises(ValueError, match="partition 1 has other columns than partition 0"):
@@ -215,6 +270,12 @@ def test_errors_name_the_partition_or_the_row(client):
         kentron.dask.KMeans(2).fit(da.from_array(X, (1000, 7)))
     with pytest.raises(ValueError, match="no rows"):
         kentron.dask.KMeans(2).fit(da.zeros((0, 3)))
+
+
+def test_a_fit_without_a_client_says_how_to_start_one():
+    fit = "import dask.array as da, kentron.dask; kentron.dask.KMeans(2).fit(da.ones((9, 2)))"
+    done = subprocess.run([sys.executable, "-c", fit], capture_output=True, check=False)
+    assert b"start one here with dask.distributed.Client()" in done.stderr
 
 
 def test_other_data_is_fitted_here():
