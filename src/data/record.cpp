@@ -48,6 +48,7 @@ ColumnAverages averages_of(const Profile& profile, std::size_t field, const Mode
 
 void add_averages(FitRecord& record, TableShard& table, const std::vector<Aside>& averaged) {
   std::vector<Field> fields;
+  fields.reserve(averaged.size());
   for (const Aside& aside : averaged) fields.push_back(Field::of(aside.column, aside.position));
   const Profile profile = profile_fields(table, fields, {record.sizes.size()});
   for (std::size_t j = 0; j < averaged.size(); ++j) {

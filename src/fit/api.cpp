@@ -59,19 +59,19 @@ Labelling label_rows(const ModelView& model, const PagedRows& rows, std::span<co
   return {std::move(result->labels), ready.space->error(result->error)};
 }
 
-Fit fit_rows(const PagedRows& given, const FitOptions& options, const RunOptions& run) {
+Fit fit_rows(const PagedRows& rows, const FitOptions& options, const RunOptions& run) {
   Context context(run);
-  ReadyShard all = open_for_fit(context, given, options);
-  const MatrixView& rows = given.shape();
-  if (!rows.sparse() || options.start) return fit_with_labels(context, std::move(all), options);
+  ReadyShard all = open_for_fit(context, rows, options);
+  const MatrixView& shape = rows.shape();
+  if (!shape.sparse() || options.start) return fit_with_labels(context, std::move(all), options);
   // That has checked the rows.
   all.shard.reset();
-  const UsedColumns used(rows);
+  const UsedColumns used(shape);
   FitOptions narrow = options;
   // The unused columns count in the mean variance.
-  narrow.tol *= static_cast<double>(used.rows().columns) / static_cast<double>(rows.columns);
+  narrow.tol *= static_cast<double>(used.rows().columns) / static_cast<double>(shape.columns);
   Fit found = fit_with_labels(context, open_for_fit(context, used.rows(), narrow), narrow);
-  found.model.centers = used.widened(found.model.centers, rows.columns);
+  found.model.centers = used.widened(found.model.centers, shape.columns);
   return found;
 }
 

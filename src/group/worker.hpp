@@ -15,7 +15,7 @@ class Worker {
       : run_(std::move(run)), state_{context_, std::move(holding)} {}
 
   /// It may be given the same request again.
-  std::string reply(std::string_view request);
+  std::string reply(std::string_view bytes);
 
   [[nodiscard]] const Paged<std::int32_t>& labels() const { return state_.table->part.labels; }
 

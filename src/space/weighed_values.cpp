@@ -19,9 +19,9 @@ Balance WeighedValues::weigh(double low, double high) const {
   for (std::size_t i = 0; i < values.size(); ++i) {
     const double value = values[i];
     const WeightUnits::Sum weight = units.of(weights[i]);
-    balance.up_to[int{value >= low} + int{value > low} + int{value >= high} + int{value > high}] +=
-        weight;
-    const int counts = int{value > high} & int{weight > 0};
+    balance.up_to[static_cast<int>(value >= low) + static_cast<int>(value > low) +
+                  static_cast<int>(value >= high) + static_cast<int>(value > high)] += weight;
+    const int counts = static_cast<int>(value > high) & static_cast<int>(weight > 0);
     balance.least_above = std::min(balance.least_above, std::array{HUGE_VAL, value}[counts]);
   }
   for (std::size_t mark = 1; mark < balance.up_to.size(); ++mark)
@@ -42,7 +42,8 @@ void WeighedValues::keep_within(double least, double most) {
   for (std::size_t i = 0; i < values.size(); ++i) {
     const double value = values[kept] = values[i];
     const double weight = weights[kept] = weights[i];
-    kept += int{value >= least} & int{value <= most} & int{weight * units.scale >= 0x1p-44};
+    kept += static_cast<int>(value >= least) & static_cast<int>(value <= most) &
+            static_cast<int>(weight * units.scale >= 0x1p-44);
   }
   values = values.first(kept);
   weights = weights.first(kept);
