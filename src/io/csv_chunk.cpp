@@ -1,11 +1,26 @@
 #include "io/csv_chunk.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "io/csv_number.hpp"
 #include "io/csv_short.hpp"
 
 namespace kentron::io {
+
+void ChunkCells::write_meanings(double* out, std::size_t width) const {
+  // So few rows stay in the cache while each column passes.
+  constexpr std::size_t kBlock = 32;
+  for (std::size_t first = 0; first < rows; first += kBlock) {
+    const std::size_t last = std::min(first + kBlock, rows);
+    for (const auto& some : words) {
+      for (std::size_t i = first; i < last; ++i) {
+        double& cell = out[i * width + some->column()];
+        if (std::isnan(cell)) cell = some->meaning_of(cell);
+      }
+    }
+  }
+}
 
 ChunkCells read_chunk(const CsvText& csv, const Passage& chunk, std::span<const CellPlan> plans,
                       const data::Gaps& gaps, char decimal, double* out) {

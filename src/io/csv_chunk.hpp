@@ -24,6 +24,9 @@ struct CellPlan {
 
 /// What a chunk holds, beside its numbers.
 struct ChunkCells {
+  /// Replaces what stands for each word in the chunk's rows, once the words are settled.
+  void write_meanings(double* out, std::size_t width) const;
+
   std::size_t rows = 0;
   std::size_t most_cells = 0;
   /// For each column that has any.

@@ -133,14 +133,8 @@ class ColumnReader {
     for (const CellPlan& plan : plans) {
       if (words_[plan.column]) give_meanings(*words_[plan.column], starts.back());
     }
-    for_each_chunk(chunks.size(), [&](std::size_t chunk) {
-      if (chunks[chunk].words.empty()) return;
-      for (std::size_t i = starts[chunk]; i < starts[chunk + 1]; ++i) {
-        for (const auto& some : chunks[chunk].words) {
-          double& cell = row(cells, i)[some->column()];
-          if (std::isnan(cell)) cell = some->meaning_of(cell);
-        }
-      }
+    for_each_chunk(chunks.size(), [&](std::size_t i) {
+      chunks[i].write_meanings(row(cells, starts[i]), cells.rows.columns);
     });
   }
 
