@@ -14,8 +14,9 @@ void ChunkCells::write_meanings(double* out, std::size_t width) const {
   for (std::size_t first = 0; first < rows; first += kBlock) {
     const std::size_t last = std::min(first + kBlock, rows);
     for (const auto& some : words) {
+      double* const column = out + some->column();
       for (std::size_t i = first; i < last; ++i) {
-        double& cell = out[i * width + some->column()];
+        double& cell = column[i * width];
         if (std::isnan(cell)) cell = some->meaning_of(cell);
       }
     }
