@@ -207,5 +207,7 @@ void define(nb::module_& module) {
 }  // namespace kentron::python
 
 NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nanobind's signature
+  // A Dask worker that is closed in mid-fit exits with its share alive, which is no leak.
+  nanobind::set_leak_warnings(false);
   kentron::python::define(module);
 }

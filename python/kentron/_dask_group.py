@@ -16,6 +16,7 @@ import dask.array as da
 import numpy as np
 from dask.highlevelgraph import HighLevelGraph
 from dask.sizeof import sizeof
+from dask.task_spec import Task, TaskRef
 from distributed import Client, Future, get_client, wait
 from scipy.sparse import issparse
 
@@ -38,10 +39,9 @@ def partitions_of(data: Data) -> list[Any]:
 def map_rows(work: Any, partitions: list[Any], lengths: list[int] | None, none: Any) -> Any:
     """A lazy array with a chunk for each partition. `none` is the result for no rows."""
     name, across = f"kentron-{uuid4().hex}", none.shape[1:]
-    tasks = {
-        (name, number, *[0] * len(across)): (work, partition.key)
-        for number, partition in enumerate(partitions)
-    }
+    keys = [(name, number, *[0] * len(across)) for number in range(len(partitions))]
+    pairs = zip(keys, partitions, strict=True)
+    tasks = {key: Task(key, work, TaskRef(partition.key)) for key, partition in pairs}
     # The partitions share one graph.
     graph = HighLevelGraph.from_collections(name, tasks, partitions[:1])
     chunks = tuple(lengths or [np.nan] * len(partitions)), *((size,) for size in across)

@@ -161,6 +161,15 @@ def test_some_columns_of_parquet_files_which_dask_would_join(client, tmp_path):
         assert spread.labels_.npartitions == rows.npartitions
 
 
+def test_persisted_data_is_fitted_and_stays(client):
+    X = blobs()
+    local = kentron.KMeans(4, random_state=0).fit(X)
+    for kept in (da.from_array(X, (2000, 7)).persist(), dd.from_array(X, 2000).persist()):
+        spread = kentron.dask.KMeans(4, random_state=0).fit(kept)
+        assert_same(spread, local)
+        assert np.array_equal(spread.transform(kept).compute(), local.transform(X))
+
+
 def test_an_array_is_a_table_too_and_k_can_be_chosen(client):
     X = blobs()
     X[::17, 2] = np.nan
