@@ -151,8 +151,10 @@ TemporaryFile::~TemporaryFile() { close(descriptor_); }
 
 std::size_t TemporaryFile::grow(std::size_t bytes) {
   if (folder_.empty() && bytes > available_memory()) fail(EACCES);
-  const int code = posix_fallocate(descriptor_, static_cast<off_t>(size_),
-                                   static_cast<off_t>(bytes + kOneVector));
+  // An end within a large page would leave the cache with small ones from there on.
+  const std::size_t end = round_up(size_ + bytes + kOneVector, size_ > 0 ? kLargePage : 1);
+  const int code =
+      posix_fallocate(descriptor_, static_cast<off_t>(size_), static_cast<off_t>(end - size_));
   if (code != 0) fail(code);
   return std::exchange(size_, size_ + bytes);
 }
