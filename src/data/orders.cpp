@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "data/encoding.hpp"
 #include "data/recoding.hpp"
@@ -38,10 +39,17 @@ void Recode::carry_out(TablePart& part) const {
   }
   PagedTable{part.head, part.cells}.for_each_window(
       part.context.memory(), 0, [&](const Table& window, std::size_t) {
+        // The earliest row is the one fault that every cut into windows finds first.
+        std::optional<CellError> earliest;
         for (std::size_t i = 0; i < steps.size(); ++i) {
-          if (steps[i].target && steps[i].target->role() != Role::categorical)
+          if (!steps[i].target || steps[i].target->role() == Role::categorical) continue;
+          try {
             require_numbers(window, recodings[i], !steps[i].weighs);
+          } catch (const CellError& error) {
+            if (!earliest || error.row < earliest->row) earliest = error;
+          }
         }
+        if (earliest) throw CellError(*earliest);
       });
   for (const Step& step : steps) {
     Column& column = part.head.columns[step.position];

@@ -273,6 +273,11 @@ def test_errors_name_the_partition_or_the_row(client):
         kentron.dask.TableKMeans(2).fit(from_parts([frame, frame.rename(columns={"age": "old"})]))
     with pytest.raises(ValueError, match=r"partition from row index 3000.*'spend'"):
         kentron.dask.TableKMeans(2).fit(from_parts([frame, frame.assign(spend="much")]))
+    texts = frame.dropna().astype(str)
+    texts.iloc[2000, 0] = texts.iloc[10, 1] = "oops"
+    for table in (texts, cut(texts, [1000])):
+        with pytest.raises(ValueError, match=r"\b(10|11)\b.*'spend'"):
+            kentron.dask.TableKMeans(2).fit(table)
     X = blobs()
     X[4321, 5] = np.nan
     with pytest.raises(ValueError, match="NaN at row index 4321, column index 5"):
