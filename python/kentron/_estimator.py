@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+from functools import cache
 from numbers import Real
 from typing import Any
 
@@ -21,6 +22,12 @@ State = dict[str, Any]
 def as_path(path: Path) -> bytes:
     """Absolute, since "-" would mean a standard stream."""
     return os.fsencode(os.path.abspath(path))
+
+
+@cache
+def parameters_of(kind: Any) -> tuple[str, ...]:
+    """Reading the signature takes as long as reading a small model."""
+    return tuple(kind._get_param_names())
 
 
 def _as_json(value: Any) -> Any:
@@ -50,7 +57,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         """
         check_is_fitted(self)
         own: Any = next(c for c in type(self).__mro__ if c.__module__.startswith("kentron."))
-        values = {name: getattr(self, name) for name in own._get_param_names()}
+        values = {name: getattr(self, name) for name in parameters_of(own)}
         model, state = self._as_saved()
         state |= {
             "estimator": own.__name__,

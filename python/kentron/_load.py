@@ -8,7 +8,7 @@ from typing import Any
 
 from kentron import _core
 from kentron._classifier import PrototypeClassifier
-from kentron._estimator import Path, State, as_path
+from kentron._estimator import Path, State, as_path, parameters_of
 from kentron._kmeans import KMeans
 from kentron._mini_batch import MiniBatchKMeans
 from kentron._quantizer import Quantizer
@@ -32,7 +32,7 @@ def _state_of(model: _core.Model) -> State:
 def _estimator_for(model: _core.Model, state: State) -> Any:
     if state:
         kind = _KINDS[state["estimator"]]
-        known = kind._get_param_names()
+        known = parameters_of(kind)
         return kind(**{name: v for name, v in state["parameters"].items() if name in known})
     if model.target is not None:
         return PrototypeClassifier(metric=model.metric)
