@@ -18,7 +18,7 @@ from harness import print_table
 from kentron._dask_group import _Rounds
 
 ITERATIONS = 25
-SHAPES = [(4_000_000, 32, 256), (1_000_000, 128, 1024), (20_000_000, 8, 64)]
+SHAPES = [(4_000_000, 32, 256), (500_000, 128, 1024), (20_000_000, 8, 64)]
 HEADS = [
     *("Shape, k", "Local, s", "Dask, s", "Over local", "dask-ml, s", "Its ratio"),
     *("Default fit: local, s", "Dask, s", "Rounds besides iterations"),
@@ -39,7 +39,7 @@ def count_rounds() -> None:
     _Rounds.__call__ = counted  # type: ignore[method-assign]
 
 
-def seconds_to_fit(model: Any, data: Any, repeats: int = 2) -> float:
+def seconds_to_fit(model: Any, data: Any, repeats: int = 3) -> float:
     times = []
     for _ in range(repeats):
         rounds.clear()
@@ -55,7 +55,8 @@ def race(rows: int, columns: int, k: int, seed: int) -> list[str]:
         (rows, columns), chunks=(rows // 16, -1), dtype=np.float32
     ).persist()
     wait(spread)
-    here = spread.compute()
+    # Computing it whole would copy every partition to one worker.
+    here = np.concatenate([block.compute() for block in spread.blocks])
     given = {"n_clusters": k, "init": here[:k].copy(), "max_iter": ITERATIONS, "tol": 0}
     local, ours = kentron.KMeans(**given, n_threads=2), kentron.dask.KMeans(**given)
     alone, together = seconds_to_fit(local, here), seconds_to_fit(ours, spread)

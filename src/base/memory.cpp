@@ -20,6 +20,8 @@ constexpr std::size_t kLeastWindowRows = 64;
 
 /// By all the calls that run in this process.
 std::atomic<std::size_t> claimed = 0;
+/// The limit that the last of them found, where none was given.
+std::atomic<std::size_t> last_limit = 0;
 
 /// The lines of a file that are a name and a number.
 std::map<std::string, std::size_t> numbers_in(const fs::path& path) {
@@ -87,13 +89,17 @@ std::size_t Memory::limit() const {
     // With next to nothing left, windows of a few rows would only make a fit crawl.
     const std::size_t all = std::clamp(available_memory(), 2 * kFreeBytes, SIZE_MAX / 2) + claimed;
     limit_ = most_ == 0 ? all : std::min(most_, all);
+    last_limit = all;
   }
   return *limit_;
 }
 
 std::shared_ptr<void> Memory::claim(std::size_t bytes) const {
   const std::size_t wanted = claimed + bytes;
-  const bool free = most_ == SIZE_MAX || (most_ == 0 && wanted <= kFreeBytes);
+  // A small call does not ask again just because a large one holds memory.
+  const bool small =
+      wanted <= kFreeBytes || (!limit_ && bytes <= kFreeBytes / 8 && wanted <= last_limit / 2);
+  const bool free = most_ == SIZE_MAX || (most_ == 0 && small);
   if (!free && wanted > limit() / 2) return nullptr;
   claimed += bytes;
   return {&claimed, [bytes](void*) { claimed -= bytes; }};
