@@ -57,7 +57,12 @@ def race(rows: int, columns: int, k: int, seed: int) -> list[str]:
     wait(spread)
     # Computing it whole would copy every partition to one worker.
     here = np.concatenate([block.compute() for block in spread.blocks])
-    given = {"n_clusters": k, "init": here[:k].copy(), "max_iter": ITERATIONS, "tol": 0}
+    given: dict[str, Any] = {
+        "n_clusters": k,
+        "init": here[:k].copy(),
+        "max_iter": ITERATIONS,
+        "tol": 0,
+    }
     local, ours = kentron.KMeans(**given, n_threads=2), kentron.dask.KMeans(**given)
     alone, together = seconds_to_fit(local, here), seconds_to_fit(ours, spread)
     out, back = rounds[-2]
